@@ -1,0 +1,43 @@
+// The portable half of `#utf8`; `node/utf8.ts` has the same exports.
+
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+const singleByte = new TextDecoder('latin1');
+const encoder = new TextEncoder();
+
+/** Decodes UTF-8, with U+FFFD for what is malformed. */
+export function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
+  return utf8.decode(bytes.subarray(start, end));
+}
+
+/** One character for each byte. Only the ASCII ones are meaningful. */
+export function decodeAscii(bytes: Uint8Array, start: number, end: number): string {
+  return singleByte.decode(bytes.subarray(start, end));
+}
+
+/** Encodes into room that the caller has made, and returns the byte count. */
+export function encodeUtf8(text: string, bytes: Uint8Array, start: number): number {
+  return encoder.encodeInto(text, bytes.subarray(start)).written;
+}
+
+export function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = '';
+  for (let i = 0; i < bytes.length; i += 8192) binary += String.fromCharCode(...bytes.subarray(i, i + 8192));
+  return btoa(binary);
+}
+
+/** Decodes base64 that is known to be well formed. */
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}

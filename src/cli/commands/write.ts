@@ -1,0 +1,74 @@
+import { type Command, Option } from 'commander';
+import { IMPORT_FORMATS, type ImportOptions, importRecords, parseType } from '../../index.js';
+import { listInputs, totalSize, writeOutput } from '../files.js';
+import { addOutputOptions, examples, limitsOption, type OutputFlags, TYPE_HELP, wholeNumber } from '../options.js';
+import { withProgress } from '../progress.js';
+import { notify } from '../terminal.js';
+
+interface WriteFlags extends OutputFlags, Pick<ImportOptions, 'encoding' | 'skipLines'> {
+  key: string;
+  value: string;
+  from: ImportOptions['format'];
+}
+
+const FORMAT_HELP = `
+Formats:
+  tsv    a key, a tab and a value, as \`cat\` prints them; bytes are in hex
+  jsonl  {"key":…,"value":…} a line, as \`cat --format jsonl\` prints them
+  raw    what \`cat --format raw\` prints, for any class
+  lines  each line is a value, and its number from 0 is the key`;
+
+export function addWrite(program: Command): void {
+  const command = program
+    .command('write')
+    .description('build a SequenceFile from text')
+    .argument('[in...]', 'text files, directories or globs (default: standard input)')
+    .requiredOption('--key <TYPE>', 'the type of the keys')
+    .requiredOption('--value <TYPE>', 'the type of the values')
+    .addOption(new Option('--from <format>', 'the format of the input').choices(IMPORT_FORMATS).default('tsv'))
+    .option('--encoding <name>', 'the encoding of the input (default: utf-8)')
+    .option('--skip-lines <n>', 'lines to pass over at the start of each input, such as a header row', wholeNumber);
+  addOutputOptions(command)
+    .addOption(limitsOption())
+    .addHelpText('after', `${FORMAT_HELP}\n${TYPE_HELP}`)
+    .addHelpText(
+      'after',
+      examples(
+        'write counts.tsv -o counts.seq --key text --value int --codec snappy',
+        'write app.log -o log.seq --key long --value text --from lines',
+        'seqfile cat old.seq --format jsonl | seqfile write -o new.seq --key long --value text --from jsonl',
+      ),
+    )
+    .action(write);
+}
+
+async function write(paths: string[], flags: WriteFlags): Promise<void> {
+  const types = { key: parseType(flags.key), value: parseType(flags.value) };
+  const inputs = await listInputs(paths.length > 0 ? paths : ['-']);
+  if (paths.length === 0 && process.stdin.isTTY) notify('reading standard input; end it with Ctrl-D');
+  let records = 0;
+  let finished = 0;
+  let current = 0;
+  const onProgress = (bytes: number) => {
+    current = bytes;
+  };
+  await writeOutput({ ...flags, ...types }, inputs, (writer) =>
+    withProgress(
+      () => finished + current,
+      totalSize(inputs),
+      async () => {
+        for (const { source, name } of inputs) {
+          records += await importRecords(source(), writer, {
+            ...flags,
+            format: flags.from,
+            firstKey: records,
+            name,
+            onProgress,
+          });
+          finished += current;
+          current = 0;
+        }
+      },
+    ),
+  );
+}

@@ -1,0 +1,105 @@
+import {
+  type AnyWritable,
+  checkOutput,
+  defaultRegistry,
+  type Limits,
+  listFiles,
+  parseType,
+  type ReaderOptions,
+  SequenceFileError,
+  SequenceFileReader,
+  SequenceFileWriter,
+  type Sink,
+  type Source,
+  textIn,
+} from '../index.js';
+import type { OutputFlags } from './options.js';
+import { withProgress } from './progress.js';
+import { notify, print } from './terminal.js';
+
+/** One file that a command reads. */
+export interface InputFile {
+  name: string;
+  size: number | undefined;
+  /** Standard input is touched only when its turn comes. */
+  source(): Source;
+}
+
+/** The flags that say how to read records. */
+export interface ReadFlags {
+  key?: string;
+  value?: string;
+  encoding?: string;
+  limits?: Partial<Limits>;
+}
+
+export async function listInputs(paths: readonly string[]): Promise<InputFile[]> {
+  const stdinAt = paths.indexOf('-');
+  if (stdinAt >= 0) {
+    const [before, after] = [paths.slice(0, stdinAt), paths.slice(stdinAt + 1)];
+    if (after.includes('-')) throw new SequenceFileError('INVALID_OPTION', 'standard input can be read only once');
+    const stdin = { name: 'standard input', size: undefined, source: () => process.stdin };
+    return [...(await listInputs(before)), stdin, ...(await listInputs(after))];
+  }
+  const files = await listFiles(paths, { onSkip: (path, reason) => notify(`passed over ${path}: ${reason}`) });
+  if (files.length === 0 && paths.length > 0) notify(`no data files in ${paths.join(', ')}`);
+  return files.map(({ path, size }) => ({ name: path, size, source: () => path }));
+}
+
+export function readerOptions({ key, value, encoding, limits }: ReadFlags): ReaderOptions {
+  const registry = encoding === undefined ? defaultRegistry : defaultRegistry.with(textIn(encoding));
+  const typeOf = (expression?: string) => (expression === undefined ? undefined : parseType(expression, registry));
+  return { key: typeOf(key), value: typeOf(value), registry, limits };
+}
+
+/** Opens each file in turn, with one progress bar for all. `visit` returns false to stop early. */
+export async function eachReader(
+  files: readonly InputFile[],
+  options: ReaderOptions & { quiet?: boolean },
+  visit: (reader: SequenceFileReader, file: InputFile) => Promise<boolean | undefined>,
+): Promise<void> {
+  let finished = 0;
+  let current: SequenceFileReader | undefined;
+  const work = async () => {
+    for (const file of files) {
+      const reader = await SequenceFileReader.open(file.source(), { ...options, name: file.name });
+      current = reader;
+      try {
+        if ((await visit(reader, file)) === false) return;
+      } finally {
+        finished += reader.position;
+        current = undefined;
+        await reader.close();
+      }
+    }
+  };
+  await (options.quiet ? work() : withProgress(() => finished + (current?.position ?? 0), totalSize(files), work));
+}
+
+export function totalSize(files: readonly InputFile[]): number | undefined {
+  return files.some(({ size }) => size === undefined) ? undefined : files.reduce((sum, { size = 0 }) => sum + size, 0);
+}
+
+/** Makes the output file with `fill`, and discards it if that fails. */
+export async function writeOutput(
+  flags: OutputFlags & { key: AnyWritable; value: AnyWritable },
+  inputs: readonly InputFile[],
+  fill: (writer: SequenceFileWriter) => Promise<unknown>,
+): Promise<void> {
+  const { output } = flags;
+  const paths = inputs.filter(({ size }) => size !== undefined).map(({ name }) => name);
+  if (output !== '-') await checkOutput(output, paths);
+  const writer = await SequenceFileWriter.create(output === '-' ? standardOutput() : output, flags);
+  try {
+    await fill(writer);
+  } catch (error) {
+    await writer.abort(error);
+    throw error;
+  }
+  await writer.close();
+}
+
+function standardOutput(): Sink {
+  if (process.stdout.isTTY) throw new SequenceFileError('INVALID_OPTION', 'will not write a binary file to a terminal');
+  return { write: print, commit() {}, abort() {} };
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { SequenceFileError } from '../index.js';
+import { addCat } from './commands/cat.js';
+import { addCount } from './commands/count.js';
+import { addInfo } from './commands/info.js';
+import { addWrite } from './commands/write.js';
+import { examples } from './options.js';
+import { notify } from './terminal.js';
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+const program = new Command('seqfile')
+  .description('Read and write Hadoop SequenceFiles, with no JVM.')
+  .version(createRequire(import.meta.url)('../../package.json').version)
+  .showHelpAfterError()
+  .exitOverride()
+  .addHelpText(
+    'after',
+    examples('info part-00000', 'cat output/ --limit 10', 'write pairs.tsv -o pairs.seq --key text --value int'),
+  );
+
+for (const add of [addCat, addInfo, addCount, addWrite]) add(program);
+
+// Exiting, unlike dying of the signal, removes unfinished files.
+for (const [signal, number] of [
+  ['SIGHUP', 1],
+  ['SIGINT', 2],
+  ['SIGTERM', 15],
+] as const) {
+  process.on(signal, () => process.exit(128 + number));
+}
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else if (error instanceof SequenceFileError) {
+    notify(error.message);
+    process.exitCode = error.code === 'INVALID_OPTION' ? WRONG_USAGE : FAILED;
+  } else {
+    throw error;
+  }
+});

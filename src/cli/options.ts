@@ -1,0 +1,62 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { codecs, type LayoutOptions, type Limits } from '../index.js';
+
+export const PATH_HELP = 'files, directories, globs, or - for standard input';
+
+export const TYPE_HELP = `
+A TYPE is a Java class name or one of: null, boolean, byte, short, int, long, vint, vlong, float, double,
+text, text-bytes (any encoding, unchanged), text-lossy, utf8, bytes, md5.`;
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line.includes('| seqfile') ? '' : 'seqfile '}${line}`).join('\n')}`;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+/** Collects a repeated `name=value` option. */
+export function namedValues(text: string, earlier: [string, string][] = []): [string, string][] {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Expected name=value.');
+  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+}
+
+export function limitsOption(): Option {
+  return new Option('--limits <name=N>', 'change a limit, such as maxRecordBytes=2000000000; repeatable').argParser(
+    (text, earlier?: Partial<Limits>) => {
+      const [[name, value]] = namedValues(text);
+      return { ...earlier, [name]: wholeNumber(value) };
+    },
+  );
+}
+
+/** What `addOutputOptions` parses to. Its names are the writer's. */
+export interface OutputFlags extends LayoutOptions {
+  output: string;
+  overwrite?: boolean;
+}
+
+/** The options of a command that makes a SequenceFile. */
+export function addOutputOptions(command: Command): Command {
+  const writable = Object.values(codecs).filter((codec) => codec.loadCompressor);
+  return command
+    .requiredOption('-o, --output <path>', 'the file to write, or - for standard output')
+    .option('--overwrite', 'replace the output if it exists')
+    .addOption(
+      new Option('--compression <layout>', 'default: none, or block with --codec').choices(['none', 'record', 'block']),
+    )
+    .addOption(new Option('--codec <name>', 'default: zlib').choices(writable.map(({ name }) => name)))
+    .option('--level <n>', 'compression level', wholeNumber)
+    .option('--block-size <bytes>', 'keys and values in a block (default: 1000000)', wholeNumber)
+    .option('--sync-interval <bytes>', 'distance between sync markers (default: 102400)', wholeNumber)
+    .option('--metadata <name=value>', 'a pair for the header; repeatable', namedValues)
+    .option('--sync <hex>', 'a fixed sync marker of 32 hex digits, for reproducible files')
+    .addOption(
+      new Option('--backend <name>', "portable writes Hadoop's exact zlib and gzip bytes").choices([
+        'auto',
+        'portable',
+      ]),
+    );
+}

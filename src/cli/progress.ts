@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import type { SingleBar } from 'cli-progress';
+
+const QUIET_MS = 500;
+const POLL_MS = 100;
+const MB = 1e6;
+
+let bar: SingleBar | undefined;
+
+/** Shows how many bytes are done, on a terminal only, once the work has taken a moment. */
+export function showProgress(done: number, total: number | undefined, label = ''): void {
+  if (!process.stderr.isTTY || performance.now() < QUIET_MS) return;
+  if (!bar) {
+    const library: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
+    const format =
+      total === undefined
+        ? '{label}{megabytes} MB'
+        : '{label}[{bar}] {percentage}% | {megabytes} MB | {eta_formatted} left';
+    bar = new library.SingleBar({ format, clearOnComplete: true, linewrap: true, barsize: 30 });
+    bar.start(total ?? Infinity, done, { label, megabytes: Math.round(done / MB) });
+  }
+  bar.setTotal(total ?? Infinity);
+  bar.update(done, { label, megabytes: Math.round(done / MB) });
+}
+
+export function endProgress(): void {
+  bar?.stop();
+  bar = undefined;
+}
+
+/** Runs `work`, asking `done` for its progress now and then. */
+export async function withProgress<T>(
+  done: () => number,
+  total: number | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const timer = setInterval(() => showProgress(done(), total), POLL_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    endProgress();
+  }
+}

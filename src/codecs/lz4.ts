@@ -1,0 +1,19 @@
+import { nativeLz4 } from '#native-codecs';
+import type { Backend, Transform } from './codec.js';
+import { framedCompressor, framedDecompressor } from './framing.js';
+
+// Below 64 KiB the native encoder uses 16-bit positions, which is a third faster at the same size.
+const CHUNK_SIZE = 65_000;
+const MAX_RATIO = 256;
+
+async function load(backend: Backend) {
+  return (backend === 'auto' ? await nativeLz4() : undefined) ?? (await import('./lz4js.js')).portableLz4();
+}
+
+export async function loadCompressor(backend: Backend): Promise<Transform> {
+  return framedCompressor((await load(backend)).compress, CHUNK_SIZE);
+}
+
+export async function loadDecompressor(backend: Backend): Promise<Transform> {
+  return framedDecompressor((await load(backend)).decompress, MAX_RATIO);
+}

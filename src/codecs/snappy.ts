@@ -1,0 +1,31 @@
+import { snappyCompressor, snappyUncompressor } from 'hysnappy';
+import { nativeSnappy } from '#native-codecs';
+import type { Backend, Transform } from './codec.js';
+import { framedCompressor, framedDecompressor } from './framing.js';
+
+const CHUNK_SIZE = 218_422;
+const MAX_RATIO = 22;
+
+export async function loadCompressor(backend: Backend): Promise<Transform> {
+  const native = backend === 'auto' ? await nativeSnappy() : undefined;
+  return framedCompressor(native ?? snappyCompressor(), CHUNK_SIZE);
+}
+
+/** WebAssembly decodes faster than the native library does, so both back ends use it. */
+export async function loadDecompressor(): Promise<Transform> {
+  const uncompress = snappyUncompressor();
+  return framedDecompressor((chunk, maxSize) => {
+    const size = declaredSize(chunk);
+    if (size > maxSize) throw new Error('a chunk is larger than its frame');
+    return uncompress(chunk, size);
+  }, MAX_RATIO);
+}
+
+function declaredSize(chunk: Uint8Array): number {
+  let size = 0;
+  for (let i = 0; i < Math.min(chunk.length, 5); i++) {
+    size += (chunk[i] & 0x7f) * 2 ** (7 * i);
+    if (chunk[i] < 0x80) return size;
+  }
+  throw new Error('a chunk has no valid size');
+}

@@ -1,0 +1,17 @@
+// The portable half of `#codec-threads`: outside Node, all work stays on the calling thread.
+
+import type { Column } from '../bytes/column.js';
+import type { Codec } from './codec.js';
+import type { TaskResult, TaskSettings } from './task.js';
+
+/** The number of tasks that a caller should keep under way. */
+export const TASKS_IN_FLIGHT: number = 1;
+
+export function schedule(
+  _codec: Codec,
+  _settings: TaskSettings,
+  _input: Column,
+  runHere: () => TaskResult,
+): TaskResult | Promise<TaskResult> {
+  return runHere();
+}

@@ -1,0 +1,146 @@
+import { NO_BYTES } from '../bytes/arrays.js';
+import type { ByteReader } from '../bytes/byte-reader.js';
+import { parseBase64 } from '../bytes/text.js';
+import { locate, messageOf, SequenceFileError } from '../errors.js';
+import type { SequenceFileWriter } from '../files/writer.js';
+import { BytesWritable } from '../writables/binary.js';
+import { NullWritable } from '../writables/simple.js';
+import { TextAsBytes } from '../writables/text.js';
+import type { AnyWritable } from '../writables/writable.js';
+import type { ImportOptions } from './import.js';
+
+const TAB = 0x09;
+
+/** Writes the record on a line, if there is one, and says whether there was. */
+type LineImporter = (line: ByteReader, recordsBefore: number) => boolean;
+
+export async function lineImporter(
+  format: NonNullable<ImportOptions['format']>,
+  writer: SequenceFileWriter,
+): Promise<LineImporter> {
+  if (format === 'tsv') return tsvImporter(writer);
+  if (format === 'lines') return wholeLineImporter(writer);
+  const parse = await exactJsonParser();
+  const { keyType, valueType } = writer;
+  return (line) => {
+    const text = readString(line, line.remaining);
+    if (text.trim() === '') return false;
+    const { key, value } = recordOf(parse, text);
+    if (format === 'raw') writer.writeRaw(parseBase64(key), parseBase64(value));
+    else
+      writer.write(
+        keyType.fromJson ? keyType.fromJson(key) : key,
+        valueType.fromJson ? valueType.fromJson(value) : value,
+      );
+    return true;
+  };
+}
+
+function tsvImporter(writer: SequenceFileWriter): LineImporter {
+  const readKey = fieldReader('key', writer.keyType);
+  const readValue = fieldReader('value', writer.valueType);
+  return (line) => {
+    const { bytes, position, end } = line;
+    let tab = position;
+    while (tab < end && bytes[tab] !== TAB) tab++;
+    if (tab < end) {
+      const key = readKey(line, tab - position);
+      line.skip(1);
+      writer.write(key, readValue(line, line.remaining));
+    } else if (bytes.subarray(position, end).every((byte) => byte === 0x20)) {
+      return false;
+    } else if (isNull(writer.keyType)) {
+      writer.write(null, readValue(line, line.remaining));
+    } else if (isNull(writer.valueType)) {
+      writer.write(readKey(line, line.remaining), null);
+    } else {
+      readString(line, line.remaining);
+      throw new SequenceFileError(
+        'INVALID_INPUT',
+        'there is no tab between a key and a value; for whole lines, use --from lines',
+      );
+    }
+    return true;
+  };
+}
+
+function wholeLineImporter(writer: SequenceFileWriter): LineImporter {
+  const { keyType, valueType } = writer;
+  const readValue = isBinary(valueType) ? readBytes : fieldReader('value', valueType);
+  // An empty BytesWritable is the key of Hive's tables.
+  const fixedKey = isNull(keyType) ? null : isBinary(keyType) ? NO_BYTES : undefined;
+  const parseKey = textParser('key', keyType);
+  return (line, recordsBefore) => {
+    writer.write(fixedKey === undefined ? parseKey(String(recordsBefore)) : fixedKey, readValue(line, line.remaining));
+    return true;
+  };
+}
+
+function isNull(type: AnyWritable): boolean {
+  return type.className === NullWritable.className;
+}
+
+function isBinary(type: AnyWritable): boolean {
+  return type === BytesWritable;
+}
+
+function fieldReader(side: string, type: AnyWritable): (line: ByteReader, length: number) => unknown {
+  if (type === TextAsBytes) return readBytes;
+  const parse = textParser(side, type);
+  return (line, length) => parse(readString(line, length));
+}
+
+export function textParser(side: string, type: AnyWritable): (text: string) => unknown {
+  const { fromText } = type;
+  if (!fromText)
+    throw new SequenceFileError('INVALID_OPTION', `${type.className} cannot be made from text; import it from jsonl`);
+  return (text) => {
+    try {
+      return fromText.call(type, text);
+    } catch (error) {
+      throw locate(error, 'INVALID_VALUE', { subject: `cannot write the ${side} as ${type.className}` });
+    }
+  };
+}
+
+function readBytes(line: ByteReader, length: number): Uint8Array {
+  return line.readBytes(length);
+}
+
+function readString(line: ByteReader, length: number): string {
+  try {
+    return line.readUtf8(length);
+  } catch (error) {
+    if ((error as SequenceFileError).code !== 'INVALID_TEXT') throw error;
+    const advice =
+      'name its encoding, such as --encoding utf-16le or windows-1252, or keep the bytes with the type text-bytes';
+    throw new SequenceFileError('INVALID_TEXT', `the text is not UTF-8; ${advice}`);
+  }
+}
+
+/** Gives a `bigint` for an integer that a `number` would round. */
+export async function exactJsonParser(): Promise<(text: string) => unknown> {
+  const { parse } = await import('lossless-json');
+  const parseNumber = (digits: string) =>
+    /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
+  // The built-in parser is several times as fast, and exact below sixteen digits.
+  return (text) => (/[:,[\s-]\d{16}/.test(text) ? parse(text, null, parseNumber) : JSON.parse(text));
+}
+
+function recordOf(parse: (text: string) => unknown, text: string): { key: unknown; value: unknown } {
+  let json: unknown;
+  try {
+    json = parse(text);
+  } catch (error) {
+    throw new SequenceFileError('INVALID_INPUT', `this is not one JSON object (${messageOf(error)})`);
+  }
+  if (typeof json === 'object' && json !== null && 'key' in json && 'value' in json) {
+    const extra = Object.keys(json).find((name) => name !== 'key' && name !== 'value');
+    if (extra === undefined) return json;
+    throw new SequenceFileError(
+      'INVALID_INPUT',
+      `the member ${JSON.stringify(extra)} would be lost; only "key" and "value" are written`,
+    );
+  }
+  throw new SequenceFileError('INVALID_INPUT', 'expected an object of the form {"key":…,"value":…}');
+}

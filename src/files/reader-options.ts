@@ -1,0 +1,50 @@
+import type { Backend, Codec } from '../codecs/codec.js';
+import { SequenceFileError } from '../errors.js';
+import type { Limits } from '../limits.js';
+import type { StorageOptions } from '../storage/types.js';
+import type { Registry } from '../writables/registry.js';
+import { type AnyWritable, checkWritable, type Writable } from '../writables/writable.js';
+
+/** A key and its value. */
+export interface KeyValue<K, V> {
+  key: K;
+  value: V;
+}
+
+/** A range of a file's bytes, from `start` up to `end`. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
+/** Options of `SequenceFileReader.open`. */
+export interface ReaderOptions<K = unknown, V = unknown> extends StorageOptions {
+  /** Checked against the header. Without it, the registry decides. */
+  key?: Writable<K, unknown>;
+  value?: Writable<V, unknown>;
+  registry?: Registry;
+  /** Codecs of your own, besides the built-in ones. */
+  codecs?: readonly Codec[];
+  /** Reads only the records that Hadoop gives this split. Splits that cover a file give each record once. */
+  split?: ByteRange;
+  backend?: Backend;
+  limits?: Partial<Limits>;
+  /** What errors call the source. */
+  name?: string;
+}
+
+/** The Writable that reads one side of a file's records. */
+export function chooseType<T>(
+  side: 'key' | 'value',
+  declared: Writable<T, unknown> | undefined,
+  className: string,
+  registry: Registry,
+): Writable<T, unknown> {
+  if (declared === undefined) return registry.resolve(className) as Writable<T, unknown>;
+  const { className: expected }: AnyWritable = checkWritable(side, declared);
+  if (registry.canonicalName(expected) === registry.canonicalName(className)) return declared;
+  throw new SequenceFileError(
+    'TYPE_MISMATCH',
+    `the file's ${side} class is ${className}, but ${expected} was declared`,
+  );
+}

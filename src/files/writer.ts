@@ -1,0 +1,244 @@
+import { TASKS_IN_FLIGHT } from '#codec-threads';
+import { ByteReader } from '../bytes/byte-reader.js';
+import { checkBytes } from '../bytes/byte-writer.js';
+import { invalidValue, locate, messageOf, SequenceFileError } from '../errors.js';
+import type { RawBatch } from '../format/batch.js';
+import type { Encoder, Serializer } from '../format/encoder.js';
+import { isPath } from '../storage/locate.js';
+import { createSink } from '../storage/open.js';
+import type { Sink, Target } from '../storage/types.js';
+import { type AnyWritable, serializedOperations, type Writable } from '../writables/writable.js';
+import type { KeyValue } from './reader-options.js';
+import { prepareEncoder, type WriterOptions } from './writer-options.js';
+
+const READY = Promise.resolve();
+const MAX_CHUNKS_IN_FLIGHT = Math.max(TASKS_IN_FLIGHT, 2);
+const MAX_BYTES_IN_FLIGHT = 32 * 2 ** 20;
+
+/** Copies what a cursor covers. */
+const COPY: Serializer<ByteReader> = {
+  className: 'serialized bytes',
+  write: (output, input) => output.copy(input, input.position, input.end),
+};
+
+/**
+ * Writes a SequenceFile. Only `close` commits it, and `abort` discards it. Each method that adds records serializes
+ * them before it returns; awaiting it keeps memory flat.
+ */
+export class SequenceFileWriter<K = unknown, V = unknown> {
+  /** The Writable that encodes keys. */
+  readonly keyType: Writable<unknown, K>;
+  /** The Writable that encodes values. */
+  readonly valueType: Writable<unknown, V>;
+  private rawTypes: KeyValue<Serializer<Uint8Array>, Serializer<Uint8Array>> | undefined;
+  /** The chunks on their way to the sink, oldest first. Each waits for the one before it. */
+  private readonly inFlight: Promise<void>[] = [];
+  private bytesInFlight = 0;
+  /** Resolves when there is room for another chunk. */
+  private room = READY;
+  private failure: SequenceFileError | undefined;
+  private closing: Promise<void> | undefined;
+  private aborting: Promise<void> | undefined;
+
+  private constructor(
+    private readonly encoder: Encoder,
+    private readonly sink: Sink,
+    private readonly name: string | undefined,
+    options: WriterOptions<K, V>,
+  ) {
+    this.keyType = options.key;
+    this.valueType = options.value;
+  }
+
+  /** Starts a file. A path gets its name only on `close`, and is refused if it exists, unless `overwrite` is set. */
+  static async create<K, V>(target: Target, options: WriterOptions<K, V>): Promise<SequenceFileWriter<K, V>> {
+    const encoder = await prepareEncoder(options);
+    return new SequenceFileWriter(
+      encoder,
+      await createSink(target, options),
+      isPath(target) ? String(target) : undefined,
+      options,
+    );
+  }
+
+  /** Adds a record. A value that does not fit its type is refused, and the writer stays usable. */
+  append(key: K, value: V): Promise<void> {
+    try {
+      this.write(key, value);
+    } catch (error) {
+      return this.rejection(error);
+    }
+    return this.drain();
+  }
+
+  /** Adds a record that is already serialized. The bytes must be exactly one value of each type. */
+  appendRaw(key: Uint8Array, value: Uint8Array): Promise<void> {
+    try {
+      this.writeRaw(key, value);
+    } catch (error) {
+      return this.rejection(error);
+    }
+    return this.drain();
+  }
+
+  /** `append` for synchronous code: it throws where that rejects. Await `drain` now and then to keep memory flat. */
+  write(key: K, value: V): void {
+    this.add(this.keyType, key, this.valueType, value);
+  }
+
+  /** `appendRaw` for synchronous code. */
+  writeRaw(key: Uint8Array, value: Uint8Array): void {
+    this.rawTypes ??= { key: checkedBytes(this.keyType), value: checkedBytes(this.valueType) };
+    this.add(this.rawTypes.key, key, this.rawTypes.value, value);
+  }
+
+  /** Resolves when the writer has room for more. */
+  drain(): Promise<void> {
+    const { room } = this;
+    this.room = READY;
+    return room;
+  }
+
+  /** Copies a reader's records as they are. The caller sees to it that the classes are the same. */
+  async appendBatch(batch: RawBatch): Promise<void> {
+    for (let i = 0; i < batch.count; i++) this.add(COPY, batch.key(i), COPY, batch.value(i));
+    await this.drain();
+  }
+
+  /** Adds every record. If `records` throws, the file is discarded. A refused value only ends the call. */
+  async appendAll(records: Iterable<KeyValue<K, V>> | AsyncIterable<KeyValue<K, V>>): Promise<void> {
+    this.checkOpen();
+    let refusal: unknown;
+    const add = (record: KeyValue<K, V>) => {
+      try {
+        if (typeof record !== 'object' || record === null || !('key' in record || 'value' in record)) {
+          throw invalidValue('a record of the form { key, value }', record);
+        }
+        this.write(record.key, record.value);
+        return this.room !== READY;
+      } catch (error) {
+        refusal = error;
+        throw error;
+      }
+    };
+    try {
+      if (Symbol.asyncIterator in records) {
+        for await (const record of records) if (add(record)) await this.drain();
+      } else {
+        for (const record of records) if (add(record)) await this.drain();
+      }
+    } catch (error) {
+      if (error !== refusal || error === undefined) await this.abort(error);
+      throw error;
+    }
+  }
+
+  /** Lets a split begin at the next record: writes a sync marker, or ends the block. */
+  async sync(): Promise<void> {
+    this.checkOpen();
+    this.encoder.sync();
+    if (this.encoder.isFull) this.submit(true);
+    await this.drain();
+  }
+
+  /** Writes what is pending and commits the file. If any write has failed, it discards the file and rejects. */
+  close(): Promise<void> {
+    this.closing ??= this.finish();
+    return this.closing;
+  }
+
+  /** Discards the file. After a successful `close` it does nothing. */
+  async abort(reason?: unknown): Promise<void> {
+    if (this.closing) return this.closing.catch(() => {});
+    const detail = reason === undefined ? '' : ` (${messageOf(reason)})`;
+    this.failure ??= new SequenceFileError('CLOSED', `the file was discarded${detail}`, {
+      file: this.name,
+      cause: reason,
+    });
+    await this.discard();
+  }
+
+  private add<A, B>(keyType: Serializer<A>, key: A, valueType: Serializer<B>, value: B): void {
+    this.checkOpen();
+    this.encoder.append(keyType, key, valueType, value);
+    if (this.encoder.isFull) this.submit(true);
+  }
+
+  private rejection(error: unknown): Promise<void> {
+    return error === this.failure ? handled(Promise.reject(error)) : Promise.reject(error);
+  }
+
+  private checkOpen(): void {
+    if (this.failure) throw this.failure;
+    if (this.closing) throw new SequenceFileError('CLOSED', 'the writer is closed', { file: this.name });
+  }
+
+  /** Sends the current chunk on its way. */
+  private submit(more: boolean): void {
+    const { inFlight } = this;
+    const size = this.encoder.pendingBytes;
+    const chunk = handled(this.encoder.cut(more));
+    const written = (inFlight.at(-1) ?? READY)
+      .then(async () => {
+        const bytes = (await chunk)();
+        if (!this.failure && bytes.length > 0) await this.sink.write(bytes);
+      })
+      .catch((error) => this.fail(error))
+      .then(() => {
+        inFlight.shift();
+        this.bytesInFlight -= size;
+      });
+    inFlight.push(written);
+    this.bytesInFlight += size;
+    const wait = this.bytesInFlight > MAX_BYTES_IN_FLIGHT ? written : inFlight[inFlight.length - MAX_CHUNKS_IN_FLIGHT];
+    if (wait) this.room = handled(wait.then(() => this.failure && Promise.reject(this.failure)));
+  }
+
+  private async finish(): Promise<void> {
+    if (!this.failure) {
+      this.submit(false);
+      await this.inFlight.at(-1);
+    }
+    try {
+      if (!this.failure) return await this.sink.commit();
+    } catch (error) {
+      this.fail(error);
+    }
+    await this.discard();
+    throw this.failure;
+  }
+
+  private discard(): Promise<void> {
+    // The failure that led here is the one to report.
+    this.aborting ??= (this.inFlight.at(-1) ?? READY).then(() => this.sink.abort(this.failure)).catch(() => {});
+    return this.aborting;
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= locate(error, 'IO_ERROR', { file: this.name });
+    void this.discard();
+  }
+}
+
+/** A failure that nobody awaits must not end the process, because `close` reports it. */
+function handled<T>(promise: Promise<T>): Promise<T> {
+  promise.catch(() => {});
+  return promise;
+}
+
+function checkedBytes(type: AnyWritable): Serializer<Uint8Array> {
+  const { skip } = serializedOperations(type);
+  return {
+    className: type.className,
+    write(output, bytes) {
+      const input = new ByteReader(checkBytes(bytes));
+      try {
+        skip(input);
+        input.expectEnd();
+      } catch (error) {
+        throw new SequenceFileError('INVALID_VALUE', messageOf(error));
+      }
+      output.writeBytes(bytes);
+    },
+  };
+}

@@ -1,0 +1,240 @@
+import { ByteReader } from '../bytes/byte-reader.js';
+import type { ByteWriter } from '../bytes/byte-writer.js';
+import { ColumnWriter } from '../bytes/column.js';
+import type { CodecRunner } from '../codecs/runner.js';
+import { locate, SequenceFileError } from '../errors.js';
+import { type Limits, limitExceeded } from '../limits.js';
+import type { Writable } from '../writables/writable.js';
+import type { Framer } from './framer.js';
+import type { Compression } from './header.js';
+
+const PLAIN_CHUNK_BYTES = 512 * 1024;
+const RECORD_CHUNK_BYTES = 64 * 1024;
+// Empty records never fill a block.
+const MAX_CHUNK_RECORDS = 2 ** 22;
+// Room for the record that crosses a chunk's size.
+const SLACK = 16 * 1024;
+
+/** The part of a Writable that encoding needs. */
+export type Serializer<In> = Pick<Writable<unknown, In>, 'className' | 'write'>;
+
+/** Resolves when its compression is done, to a function that gives its bytes. Call those in the order of the chunks. */
+export type Chunk = Promise<() => Uint8Array>;
+
+export interface EncoderOptions {
+  compression: Compression;
+  compressor: CodecRunner | undefined;
+  blockSize: number;
+  limits: Limits;
+  /** Whether both classes can be empty. If not, a reader would take an empty record for damage. */
+  allowEmpty(): boolean;
+}
+
+export function createEncoder(framer: Framer, options: EncoderOptions): Encoder {
+  const { compression, compressor } = options;
+  if (!compressor) return new PlainEncoder(framer, options);
+  return new (compression === 'block' ? BlockEncoder : RecordEncoder)(framer, options, compressor);
+}
+
+/** Turns records into chunks of a file. It does no I/O. */
+export abstract class Encoder {
+  /** Whether `cut` is due. */
+  isFull = false;
+  private readonly maxBytes: number;
+  private emptyAllowed = false;
+
+  constructor(
+    protected readonly framer: Framer,
+    protected readonly options: EncoderOptions,
+  ) {
+    const { maxRecordBytes, maxDecompressedBytes } = options.limits;
+    this.maxBytes = options.compressor ? Math.min(maxRecordBytes, maxDecompressedBytes) : maxRecordBytes;
+  }
+
+  /** The size of what `cut` would take, before compression. */
+  abstract get pendingBytes(): number;
+
+  /** Adds a record, or throws and adds nothing. */
+  abstract append<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V): void;
+
+  /** Lets a split begin at the next record. */
+  abstract sync(): void;
+
+  /** Ends the current chunk. `more` says that others will follow. */
+  abstract cut(more: boolean): Chunk;
+
+  protected checkSize(size: number): void {
+    if (size > this.maxBytes) {
+      const name = size > this.options.limits.maxRecordBytes ? 'maxRecordBytes' : 'maxDecompressedBytes';
+      throw limitExceeded(`a record of ${size} bytes`, name, this.maxBytes);
+    }
+    if (size > 0 || this.emptyAllowed) return;
+    this.emptyAllowed = this.options.compression !== 'none' || this.options.allowEmpty();
+    if (!this.emptyAllowed) {
+      throw new SequenceFileError('INVALID_VALUE', 'the key and the value are both empty, which would read as damage');
+    }
+  }
+}
+
+function writeKey<K>(type: Serializer<K>, output: ByteWriter, key: K): void {
+  try {
+    type.write(output, key);
+  } catch (error) {
+    throw refused(error, 'key', type);
+  }
+}
+
+// The twin of writeKey on purpose: the engine inlines `write` only where a call site sees few types.
+function writeValue<V>(type: Serializer<V>, output: ByteWriter, value: V): void {
+  try {
+    type.write(output, value);
+  } catch (error) {
+    throw refused(error, 'value', type);
+  }
+}
+
+function refused(error: unknown, side: string, type: Serializer<unknown>): SequenceFileError {
+  return locate(error, 'INVALID_VALUE', { subject: `cannot write the ${side} as ${type.className}` });
+}
+
+/** NONE: records are serialized straight into their place in the file. */
+class PlainEncoder extends Encoder {
+  get pendingBytes(): number {
+    return this.framer.output.length;
+  }
+
+  append<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V): void {
+    const { framer } = this;
+    const { output, syncState } = framer;
+    const before = output.length;
+    try {
+      const keyStart = framer.beginRecord();
+      writeKey(keyType, output, key);
+      const keyEnd = output.length;
+      writeValue(valueType, output, value);
+      this.checkSize(output.length - keyStart);
+      framer.endRecord(keyStart, keyEnd);
+    } catch (error) {
+      framer.rewind(before, syncState);
+      throw error;
+    }
+    this.isFull = output.length >= PLAIN_CHUNK_BYTES;
+  }
+
+  sync(): void {
+    this.framer.sync();
+  }
+
+  cut(more: boolean): Chunk {
+    const bytes = this.framer.take(more ? PLAIN_CHUNK_BYTES + SLACK : 0);
+    this.isFull = false;
+    return Promise.resolve(() => bytes);
+  }
+}
+
+/** Collects keys and values apart, to compress them later. */
+abstract class StagingEncoder extends Encoder {
+  protected readonly keys = new ColumnWriter();
+  protected readonly values = new ColumnWriter();
+  protected abstract readonly chunkBytes: number;
+
+  constructor(
+    framer: Framer,
+    options: EncoderOptions,
+    protected readonly compressor: CodecRunner,
+  ) {
+    super(framer, options);
+  }
+
+  get pendingBytes(): number {
+    return this.keys.output.length + this.values.output.length;
+  }
+
+  append<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V): void {
+    const keys = this.keys.output;
+    const values = this.values.output;
+    const keyStart = keys.length;
+    const valueStart = values.length;
+    try {
+      writeKey(keyType, keys, key);
+      writeValue(valueType, values, value);
+      this.checkSize(keys.length - keyStart + values.length - valueStart);
+    } catch (error) {
+      keys.length = keyStart;
+      values.length = valueStart;
+      throw error;
+    }
+    this.keys.endEntry();
+    this.values.endEntry();
+    this.isFull = this.pendingBytes >= this.chunkBytes || this.keys.count >= MAX_CHUNK_RECORDS;
+  }
+
+  protected takeColumns(more: boolean) {
+    this.isFull = false;
+    const take = (column: ColumnWriter) =>
+      column.take(more ? Math.min(column.output.length, this.chunkBytes) + SLACK : 0);
+    return { count: this.keys.count, keys: take(this.keys), values: take(this.values) };
+  }
+}
+
+/** RECORD: each value is compressed alone. */
+class RecordEncoder extends StagingEncoder {
+  protected readonly chunkBytes = RECORD_CHUNK_BYTES;
+  private syncsBefore = new Set<number>();
+
+  sync(): void {
+    this.syncsBefore.add(this.keys.count);
+  }
+
+  async cut(more: boolean): Chunk {
+    const { framer, syncsBefore } = this;
+    const { keys, values } = this.takeColumns(more);
+    this.syncsBefore = new Set();
+    const parts = await this.compressor.all(values);
+    return () => {
+      const { output } = framer;
+      const keyInput = new ByteReader(keys.bytes);
+      let index = 0;
+      for (const { bytes, bounds } of parts) {
+        const valueInput = new ByteReader(bytes);
+        output.reserve(keys.bytes.length + bytes.length + 4 * bounds.length + 64);
+        for (let i = 0; i < bounds.length; i += 2, index++) {
+          if (syncsBefore.has(index)) framer.sync();
+          const keyStart = framer.beginRecord();
+          output.copy(keyInput, keys.bounds[2 * index], keys.bounds[2 * index + 1]);
+          const keyEnd = output.length;
+          output.copy(valueInput, bounds[i], bounds[i + 1]);
+          framer.endRecord(keyStart, keyEnd);
+        }
+      }
+      if (syncsBefore.has(index)) framer.sync();
+      return framer.take();
+    };
+  }
+}
+
+/** BLOCK: a chunk is one block of four compressed buffers. */
+class BlockEncoder extends StagingEncoder {
+  protected readonly chunkBytes = this.options.blockSize;
+
+  sync(): void {
+    this.isFull = this.keys.count > 0;
+  }
+
+  async cut(more: boolean): Chunk {
+    const { count, keys, values } = this.takeColumns(more);
+    if (count === 0) return () => this.framer.take();
+    const buffers = new ColumnWriter(keys.bytes.length + values.bytes.length + 6 * count + 64);
+    for (const { bytes, bounds } of [keys, values]) {
+      for (let i = 0; i < bounds.length; i += 2) buffers.output.writeVInt(bounds[i + 1] - bounds[i]);
+      buffers.endEntry();
+      buffers.output.writeBytes(bytes);
+      buffers.endEntry();
+    }
+    const compressed = await this.compressor.buffers(buffers.take());
+    return () => {
+      this.framer.block(count, compressed);
+      return this.framer.take();
+    };
+  }
+}

@@ -1,0 +1,89 @@
+import { NO_BYTES } from '../bytes/arrays.js';
+import { ByteReader } from '../bytes/byte-reader.js';
+import { type Column, entryCount, sliceColumn } from '../bytes/column.js';
+import type { CodecRunner } from '../codecs/runner.js';
+import { locate, SequenceFileError } from '../errors.js';
+import { type Limits, limitExceeded } from '../limits.js';
+import { recordOffset } from './batch.js';
+import type { Block, Frame, Run } from './parser.js';
+
+const NO_ENTRIES: Column = { bytes: NO_BYTES, bounds: new Int32Array(0) };
+const BOUNDS_BYTES_PER_RECORD = 16;
+
+/** The records of a frame, decompressed. A run may come in several parts. */
+export interface Expansion {
+  readonly keys: Column;
+  readonly values: Column;
+  /** Comes after these records. */
+  readonly error?: SequenceFileError;
+}
+
+export interface ExpandOptions {
+  readonly decompressor: CodecRunner | undefined;
+  readonly keysOnly: boolean;
+  readonly limits: Limits;
+}
+
+export function frameCount(frame: Frame): number {
+  return frame.kind === 'block' ? frame.count : entryCount(frame.keys);
+}
+
+/** Decompresses a frame, passing over the first `done` records of a run. It reports a failure in its result, never by rejecting. */
+export async function expand(frame: Frame, done: number, options: ExpandOptions): Promise<Expansion> {
+  try {
+    return await (frame.kind === 'block' ? expandBlock(frame, options) : expandRun(frame, done, options));
+  } catch (error) {
+    return {
+      keys: NO_ENTRIES,
+      values: NO_ENTRIES,
+      error: locate(error, 'BAD_COMPRESSED_DATA', { offset: frame.start }),
+    };
+  }
+}
+
+async function expandRun(run: Run, done: number, { decompressor, keysOnly }: ExpandOptions): Promise<Expansion> {
+  if (keysOnly || !decompressor) return { keys: run.keys, values: keysOnly ? NO_ENTRIES : run.values };
+  const { column: values, error } = await decompressor.some(sliceColumn(run.values, done));
+  const end = done + entryCount(values);
+  const keys = sliceColumn(run.keys, done, end);
+  return { keys, values, error: error && locate(error, error.code, { offset: recordOffset(run, end) }) };
+}
+
+async function expandBlock(block: Block, { decompressor, keysOnly, limits }: ExpandOptions): Promise<Expansion> {
+  if (!decompressor) throw new TypeError('a block needs a decompressor');
+  const [keyLengths, keys, valueLengths, values] = await decompressor.buffers(
+    sliceColumn(block.buffers, 0, keysOnly ? 2 : 4),
+  );
+  return {
+    keys: cutByLengths(keys, keyLengths, block.count, limits),
+    values: keysOnly ? NO_ENTRIES : cutByLengths(values, valueLengths, block.count, limits),
+  };
+}
+
+function cutByLengths(bytes: Uint8Array, lengths: Uint8Array, count: number, limits: Limits): Column {
+  const mismatch = () =>
+    new SequenceFileError('BAD_LENGTH', `the lengths in a block of ${count} records do not match its data`);
+  if (count > lengths.length) throw mismatch();
+  if (count * BOUNDS_BYTES_PER_RECORD > limits.maxDecompressedBytes) {
+    throw limitExceeded(
+      `the memory for a block of ${count} records`,
+      'maxDecompressedBytes',
+      limits.maxDecompressedBytes,
+    );
+  }
+  const bounds = new Int32Array(2 * count);
+  const input = new ByteReader(lengths);
+  let end = 0;
+  try {
+    for (let i = 0; i < bounds.length; i += 2) {
+      const length = input.readVInt();
+      if (length < 0) throw mismatch();
+      bounds[i] = end;
+      bounds[i + 1] = end += length;
+    }
+  } catch {
+    throw mismatch();
+  }
+  if (end !== bytes.length || input.remaining > 0) throw mismatch();
+  return { bytes, bounds };
+}

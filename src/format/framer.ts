@@ -1,0 +1,70 @@
+import { ByteWriter } from '../bytes/byte-writer.js';
+import { SYNC_ESCAPE } from './header.js';
+import { RECORD_PREFIX } from './parser.js';
+
+/** Lays out markers, records and blocks in file order, by the rules of Hadoop's writer. */
+export class Framer {
+  readonly output = new ByteWriter(1024);
+  private taken = 0;
+  /** The offset after the latest marker. Hadoop starts it at 0, not at the end of the header. */
+  private lastSync = 0;
+
+  constructor(
+    header: Uint8Array,
+    private readonly syncHash: Uint8Array,
+    private readonly syncInterval: number,
+  ) {
+    this.output.writeBytes(header);
+  }
+
+  /** The file offset of the next byte. */
+  get position(): number {
+    return this.taken + this.output.length;
+  }
+
+  /** Writes a marker, unless one was just written: Hadoop reads two in a row as the end of the file. */
+  sync(): void {
+    if (this.position === this.lastSync) return;
+    this.output.writeInt(SYNC_ESCAPE);
+    this.output.writeBytes(this.syncHash);
+    this.lastSync = this.position;
+  }
+
+  /** Writes a marker if one is due and makes room for the lengths. The key and the value follow in `output`. */
+  beginRecord(): number {
+    if (this.position >= this.lastSync + this.syncInterval) this.sync();
+    return this.output.advance(RECORD_PREFIX) + RECORD_PREFIX;
+  }
+
+  endRecord(keyStart: number, keyEnd: number): void {
+    const { view, length } = this.output;
+    view.setInt32(keyStart - 8, length - keyStart);
+    view.setInt32(keyStart - 4, keyEnd - keyStart);
+  }
+
+  /** A state to return to if what follows fails. */
+  get syncState(): number {
+    return this.lastSync;
+  }
+
+  rewind(length: number, syncState: number): void {
+    this.output.length = length;
+    this.lastSync = syncState;
+  }
+
+  block(count: number, buffers: readonly Uint8Array[]): void {
+    this.output.reserve(buffers.reduce((size, buffer) => size + buffer.length, 64));
+    this.sync();
+    this.output.writeVInt(count);
+    for (const buffer of buffers) {
+      this.output.writeVInt(buffer.length);
+      this.output.writeBytes(buffer);
+    }
+  }
+
+  /** Hands over the bytes laid out so far. */
+  take(nextCapacity?: number): Uint8Array {
+    this.taken += this.output.length;
+    return this.output.take(nextCapacity);
+  }
+}

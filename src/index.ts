@@ -1,0 +1,56 @@
+export { ByteReader } from './bytes/byte-reader.js';
+export { ByteWriter, type LongInput } from './bytes/byte-writer.js';
+export type { Column } from './bytes/column.js';
+export { type CodecName, codecs, findCodec } from './codecs/builtin.js';
+export { type Backend, type Codec, type CodecDefinition, defineCodec, type Transform } from './codecs/codec.js';
+export { IMPORT_FORMATS, type ImportOptions, importRecords } from './convert/import.js';
+export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } from './convert/print.js';
+export { measure, type SizeSummary, type Statistics } from './convert/statistics.js';
+export { type ErrorCode, type ErrorDetails, SequenceFileError } from './errors.js';
+export { decodeSequenceFile, encodeSequenceFile } from './files/memory.js';
+export { SequenceFileReader } from './files/reader.js';
+export type { ByteRange, KeyValue, ReaderOptions } from './files/reader-options.js';
+export { SequenceFileWriter } from './files/writer.js';
+export type { LayoutOptions, WriterOptions } from './files/writer-options.js';
+export type { RawBatch } from './format/batch.js';
+export type { Compression, Header } from './format/header.js';
+export type { Limits } from './limits.js';
+export { checkOutput, type ListOptions, listFiles } from './storage/list.js';
+export type {
+  ByteStream,
+  FileStatus,
+  FileSystem,
+  NodeWritableStream,
+  RangeSource,
+  Sink,
+  Source,
+  StorageOptions,
+  Target,
+} from './storage/types.js';
+export { BytesWritable, MD5Hash, rawWritable } from './writables/binary.js';
+export { DoubleWritable, FloatWritable } from './writables/floats.js';
+export {
+  ByteWritable,
+  IntWritable,
+  LongAsLong,
+  LongAsNumber,
+  LongWritable,
+  ShortWritable,
+  VIntWritable,
+  VLongAsLong,
+  VLongAsNumber,
+  VLongWritable,
+} from './writables/integers.js';
+export type { JsonOptions } from './writables/json.js';
+export { defaultRegistry, Registry } from './writables/registry.js';
+export { BooleanWritable, NullWritable } from './writables/simple.js';
+export { LossyText, Text, TextAsBytes, textIn, UTF8 } from './writables/text.js';
+export { parseType } from './writables/type-expression.js';
+export {
+  type AnyWritable,
+  defineWritable,
+  deserialize,
+  type SerializedOperations,
+  serialize,
+  type Writable,
+} from './writables/writable.js';

@@ -1,0 +1,92 @@
+import { SequenceFileError } from '../errors.js';
+import { locatePath } from './locate.js';
+import type { FileStatus, FileSystem, StorageOptions } from './types.js';
+
+/** Options of `listFiles`. */
+export interface ListOptions extends StorageOptions {
+  /** Told of each file that is passed over although it might have held data. */
+  onSkip?(path: string, reason: string): void;
+}
+
+/** Hadoop's rule for names that hold no data, such as `_SUCCESS` and `.part-0.crc`. */
+export function isHidden(name: string): boolean {
+  return /^[_.](?!\.?$)/.test(name);
+}
+
+export function byName(a: FileStatus, b: FileStatus): number {
+  return a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
+}
+
+/**
+ * The data files that paths, directories and globs stand for. A directory is read in name order with its
+ * subdirectories, without hidden names and empty files. A MapFile gives its `data`.
+ */
+export async function listFiles(
+  paths: string | URL | readonly (string | URL)[],
+  options: ListOptions = {},
+): Promise<FileStatus[]> {
+  const locations = Array.isArray(paths) ? paths : [paths];
+  const files: FileStatus[] = [];
+  const visit = async (fileSystem: FileSystem, status: FileStatus): Promise<void> => {
+    if (status.isDirectory) {
+      for (const child of await dataChildren(fileSystem, status.path)) await visit(fileSystem, child);
+    } else if (status.size === 0) {
+      options.onSkip?.(status.path, 'it is empty');
+    } else {
+      files.push(status);
+    }
+  };
+  for (const location of locations) {
+    const { fileSystem, matches, isGlob } = await matchPath(location, options);
+    for (const status of matches) {
+      const hidden = isHidden(status.name);
+      if (hidden && isGlob) continue;
+      // What a shell makes of `out/*` includes `_SUCCESS` and `_logs`.
+      if (hidden && locations.length > 1 && !status.size) options.onSkip?.(status.path, 'its name marks it as hidden');
+      else if (isGlob || status.isDirectory) await visit(fileSystem, status);
+      else files.push(status);
+    }
+  }
+  return files;
+}
+
+/** A directory's children in name order, without hidden names or the side files of a MapFile. */
+export async function dataChildren(fileSystem: FileSystem, directory: string): Promise<FileStatus[]> {
+  const children = (await fileSystem.list(directory)).filter(({ name }) => !isHidden(name)).sort(byName);
+  const isMapFile = children.some(({ name, isDirectory }) => name === 'data' && !isDirectory);
+  return children.filter(
+    ({ name, isDirectory }) => !isMapFile || isDirectory || (name !== 'index' && name !== 'bloom'),
+  );
+}
+
+/** What a path or a glob matches, in name order. A name that exists is never taken for a glob. */
+export async function matchPath(
+  location: string | URL,
+  options: StorageOptions,
+): Promise<{ fileSystem: FileSystem; matches: FileStatus[]; isGlob: boolean }> {
+  const { fileSystem, path } = await locatePath(location, options);
+  const status = await fileSystem.stat(path);
+  if (status) return { fileSystem, matches: [status], isGlob: false };
+  const isGlob = /[*?[{]/.test(path);
+  const matches = isGlob ? await (await import('./glob.js')).expandGlob(fileSystem, path) : [];
+  if (matches.length > 0) return { fileSystem, matches, isGlob };
+  throw new SequenceFileError('NOT_FOUND', isGlob ? 'no file matches' : 'no such file or directory', { file: path });
+}
+
+/** Refuses an output that is one of the inputs, or a directory that holds one. */
+export async function checkOutput(
+  output: string | URL,
+  inputs: readonly (string | URL)[],
+  options: StorageOptions = {},
+): Promise<void> {
+  const canonical = async (location: string | URL) => {
+    const { fileSystem, path } = await locatePath(location, options);
+    return `${(await fileSystem.canonical(path)).replace(/[\\/]+$/, '').replaceAll('\\', '/')}/`;
+  };
+  const prefix = await canonical(output);
+  for (const input of inputs) {
+    if (!(await canonical(input)).startsWith(prefix)) continue;
+    const reason = `the output is or holds the input ${input}; choose another output`;
+    throw new SequenceFileError('INVALID_OPTION', reason, { file: String(output) });
+  }
+}

@@ -1,0 +1,116 @@
+import fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { SequenceFileError } from '../../errors.js';
+import { alreadyExists } from '../errors.js';
+import type { Sink } from '../types.js';
+import { attempt, errnoOf, fileError } from './errors.js';
+import { MAX_SYNCHRONOUS_BYTES } from './local-source.js';
+import { keep, removeOnExit } from './temporary.js';
+
+const write = promisify(fs.write);
+
+export function createLocal(path: string, overwrite: boolean): Sink {
+  return attempt(path, () => {
+    const existing = fs.statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) {
+      throw new SequenceFileError('ALREADY_EXISTS', 'this is a directory; name a file to write', { file: path });
+    }
+    // A pipe or a device is written in place: a rename would replace it with a file.
+    if (existing && !existing.isFile()) return new DescriptorSink(path, fs.openSync(path, 'w'));
+    if (existing && !overwrite) throw alreadyExists(path);
+    return new AtomicFile(path, existing ? fs.realpathSync(path) : resolve(path), overwrite, existing?.mode);
+  });
+}
+
+/** Where Hadoop's local file system keeps a file's checksums. */
+export function checksumPath(path: string): string {
+  return join(dirname(path), `.${basename(path)}.crc`);
+}
+
+class DescriptorSink implements Sink {
+  constructor(
+    protected readonly name: string,
+    private descriptor: number | undefined,
+  ) {}
+
+  async write(bytes: Uint8Array): Promise<void> {
+    const { descriptor } = this;
+    if (descriptor === undefined) throw new SequenceFileError('CLOSED', 'the file is closed', { file: this.name });
+    try {
+      for (let at = 0; at < bytes.length; ) {
+        const small = bytes.length <= MAX_SYNCHRONOUS_BYTES && this instanceof AtomicFile;
+        at += small ? fs.writeSync(descriptor, bytes, at) : (await write(descriptor, bytes, at)).bytesWritten;
+      }
+    } catch (error) {
+      throw fileError(error, this.name);
+    }
+  }
+
+  commit(): void {
+    this.close();
+  }
+
+  abort(): void {
+    this.close();
+  }
+
+  protected close(): void {
+    const { descriptor } = this;
+    this.descriptor = undefined;
+    if (descriptor !== undefined) attempt(this.name, () => fs.closeSync(descriptor));
+  }
+}
+
+/** Writes under a hidden name in the same directory, and takes the real one on commit. */
+class AtomicFile extends DescriptorSink {
+  private readonly temporary: string;
+
+  constructor(
+    name: string,
+    private readonly path: string,
+    private readonly overwrite: boolean,
+    mode: number | undefined,
+  ) {
+    const temporary = join(dirname(path), `.${basename(path).slice(0, 48)}.${Math.random().toString(36).slice(2)}.tmp`);
+    fs.mkdirSync(dirname(path), { recursive: true });
+    // A replaced file keeps its permissions, so a private one stays private.
+    super(name, fs.openSync(temporary, 'wx', mode));
+    this.temporary = temporary;
+    removeOnExit(temporary);
+    if (mode !== undefined) fs.chmodSync(temporary, mode);
+  }
+
+  override commit(): void {
+    this.close();
+    attempt(this.name, () => {
+      if (!this.overwrite && fs.existsSync(this.path)) throw alreadyExists(this.name);
+      for (const path of new Set([this.path, resolve(this.name)])) {
+        if (fs.existsSync(checksumPath(path))) fs.rmSync(checksumPath(path), { force: true });
+      }
+      if (this.overwrite || !this.link()) fs.renameSync(this.temporary, this.path);
+      else fs.unlinkSync(this.temporary);
+    });
+    keep(this.temporary);
+  }
+
+  override abort(): void {
+    try {
+      this.close();
+    } finally {
+      fs.rmSync(this.temporary, { force: true });
+      keep(this.temporary);
+    }
+  }
+
+  /** Unlike a rename, a link fails if another writer has just taken the name. Some file systems have no links. */
+  private link(): boolean {
+    try {
+      fs.linkSync(this.temporary, this.path);
+      return true;
+    } catch (error) {
+      if (errnoOf(error) === 'EEXIST') throw alreadyExists(this.name);
+      return false;
+    }
+  }
+}

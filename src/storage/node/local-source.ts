@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import { resolve } from 'node:path';
+import { SequenceFileError } from '../../errors.js';
+import type { ByteStream, RangeSource } from '../types.js';
+import { attempt, fileError } from './errors.js';
+
+// Below this, a trip through the thread pool costs more than the call itself.
+export const MAX_SYNCHRONOUS_BYTES = 256 * 1024;
+
+export function openLocal(path: string): RangeSource | ByteStream {
+  const status = attempt(path, () => fs.statSync(path));
+  if (status.isDirectory()) {
+    throw new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', {
+      file: path,
+    });
+  }
+  return status.isFile() ? new LocalFile(path, status) : fs.createReadStream(path);
+}
+
+/** Holds its descriptor from a `read` to the next `release`. */
+class LocalFile implements RangeSource {
+  readonly size: number;
+  private readonly absolutePath: string;
+  private descriptor: number | undefined;
+  private readonly reads = new Set<Promise<unknown>>();
+
+  constructor(
+    readonly name: string,
+    private readonly status: fs.Stats,
+  ) {
+    this.size = status.size;
+    this.absolutePath = resolve(name);
+  }
+
+  read(offset: number, length: number): Uint8Array | Promise<Uint8Array> {
+    const descriptor = this.descriptor ?? attempt(this.name, () => this.open());
+    const bytes = new Uint8Array(length);
+    if (length <= MAX_SYNCHRONOUS_BYTES) {
+      return bytes.subarray(
+        0,
+        attempt(this.name, () => fs.readSync(descriptor, bytes, 0, length, offset)),
+      );
+    }
+    const reading = new Promise<Uint8Array>((done, fail) => {
+      fs.read(descriptor, bytes, 0, length, offset, (error, count) => {
+        this.reads.delete(reading);
+        if (error) fail(fileError(error, this.name));
+        else done(bytes.subarray(0, count));
+      });
+    });
+    this.reads.add(reading);
+    return reading;
+  }
+
+  async release(): Promise<void> {
+    const { descriptor } = this;
+    if (descriptor === undefined) return;
+    this.descriptor = undefined;
+    if (this.reads.size > 0) await Promise.allSettled(this.reads);
+    fs.closeSync(descriptor);
+  }
+
+  private open(): number {
+    const descriptor = fs.openSync(this.absolutePath, 'r');
+    const { ino, size, mtimeMs } = fs.fstatSync(descriptor);
+    // A file that has only grown is still the one that was opened.
+    if (ino !== this.status.ino || size < this.size || (size === this.size && mtimeMs !== this.status.mtimeMs)) {
+      fs.closeSync(descriptor);
+      throw new SequenceFileError('FILE_CHANGED', 'the file was replaced after it was opened', { file: this.name });
+    }
+    this.descriptor = descriptor;
+    return descriptor;
+  }
+}

@@ -1,0 +1,69 @@
+/** Bytes that can be read at any offset. */
+export interface RangeSource {
+  readonly size: number;
+  /** What errors call it. */
+  readonly name?: string;
+  /** May return fewer bytes than were asked for. They must not be overwritten afterwards. */
+  read(offset: number, length: number): Uint8Array | Promise<Uint8Array>;
+  /** Gives up what it holds open. `read` may still be called later. */
+  release?(): void | Promise<void>;
+}
+
+/** Bytes that arrive once, in order and in chunks of any size. A Node stream is one. */
+export type ByteStream = AsyncIterable<Uint8Array> | ReadableStream<Uint8Array>;
+
+/** What can be read: a path or URL, bytes in memory, a Blob, a stream, or a size with a range read. */
+export type Source = string | URL | Uint8Array | ArrayBuffer | Blob | ByteStream | RangeSource;
+
+/** Where a new file's bytes go. Each call waits for the one before it. */
+export interface Sink {
+  /** May keep `bytes`, which are never overwritten. */
+  write(bytes: Uint8Array): void | Promise<void>;
+  /** Makes the file complete and visible. */
+  commit(): void | Promise<void>;
+  /** Discards what was written. */
+  abort(reason?: unknown): void | Promise<void>;
+}
+
+/** A Node `Writable` stream, as far as this package uses one. */
+export interface NodeWritableStream {
+  write(bytes: Uint8Array, done: (error?: Error | null) => void): unknown;
+  end(done: (error?: Error | null) => void): unknown;
+  destroy(error?: Error): unknown;
+  on(event: 'error', listener: (error: Error) => void): unknown;
+}
+
+/** What can be written: a path or URL, a web or Node stream, or a sink. */
+export type Target = string | URL | WritableStream<Uint8Array> | NodeWritableStream | Sink;
+
+/** One file or directory. */
+export interface FileStatus {
+  /** In the form that the file system's methods take. */
+  readonly path: string;
+  /** The last part of the path. */
+  readonly name: string;
+  readonly isDirectory: boolean;
+  /** Unknown for a pipe or a device. */
+  readonly size: number | undefined;
+}
+
+/** A place that holds files. Its methods take whole paths, scheme included. */
+export interface FileSystem {
+  /** The path of `name` inside `directory`. */
+  join(directory: string, name: string): string;
+  /** The one spelling of a path, for telling whether two are the same. The path need not exist. */
+  canonical(path: string): Promise<string>;
+  /** Gives nothing if the path does not exist. */
+  stat(path: string): Promise<FileStatus | undefined>;
+  /** A directory's children, in any order. */
+  list(path: string): Promise<FileStatus[]>;
+  open(path: string): Promise<RangeSource | ByteStream>;
+  /** Starts a file that appears only on `commit`, making the directories above it. */
+  create(path: string, options: { overwrite?: boolean }): Promise<Sink>;
+}
+
+/** Options of everything that takes a path. */
+export interface StorageOptions {
+  /** File systems of your own, by URL scheme. */
+  fileSystems?: Readonly<Record<string, FileSystem>>;
+}

@@ -1,0 +1,138 @@
+import Long from 'long';
+import type { ByteReader } from '../bytes/byte-reader.js';
+import type { ByteWriter, LongInput } from '../bytes/byte-writer.js';
+import { invalidValue, SequenceFileError } from '../errors.js';
+import { printJsonLong } from './json.js';
+import { defineWritable, type SerializedOperations, type Writable } from './writable.js';
+
+type Integer = number | bigint;
+
+export function compareNumbers(a: Integer, b: Integer): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** An integer in decimal, as a `number` where that is exact. */
+export function parseInteger(text: string): Integer {
+  if (!/^\s*[+-]?\d{1,40}\s*$/.test(text)) throw invalidValue('an integer', text);
+  const value = Number(text);
+  return Number.isSafeInteger(value) ? value + 0 : BigInt(text);
+}
+
+function integerOperations(read: (input: ByteReader) => Integer): SerializedOperations {
+  const printText = (input: ByteReader, output: ByteWriter) => output.writeDecimal(read(input));
+  return {
+    skip: read,
+    printText,
+    printJson: printText,
+    compare: (a, b) => compareNumbers(read(a), read(b)),
+    hash(input) {
+      const value = read(input);
+      return typeof value === 'number' ? value | 0 : Number(BigInt.asIntN(32, value));
+    },
+  };
+}
+
+function int32(name: string, read: Writable<number>['read'], write: Writable<number>['write']): Writable<number> {
+  return defineWritable({
+    className: `org.apache.hadoop.io.${name}`,
+    read,
+    write,
+    // `write` refuses what is out of range.
+    fromText: (text) => parseInteger(text) as number,
+    serialized: {
+      ...integerOperations(read),
+      sortKey: (input, output) => output.writeInt(read(input) ^ 0x80000000),
+    },
+  });
+}
+
+function int64(
+  name: string,
+  read: (input: ByteReader) => bigint,
+  readCompact: (input: ByteReader) => Integer,
+  write: (output: ByteWriter, value: LongInput) => void,
+) {
+  const variant = <T extends LongInput>(readAs: (input: ByteReader) => T) =>
+    defineWritable<T, LongInput>({
+      className: `org.apache.hadoop.io.${name}`,
+      read: readAs,
+      write,
+      fromText: parseInteger,
+      fromJson: (json) => (typeof json === 'string' ? parseInteger(json) : (json as LongInput)),
+      serialized: {
+        ...integerOperations(readCompact),
+        printJson: (input, output, options) => printJsonLong(readCompact(input), output, options),
+        sortKey(input, output) {
+          output.writeLong(readCompact(input));
+          output.bytes[output.length - 8] ^= 0x80;
+        },
+      },
+    });
+  return {
+    asBigint: variant(read),
+    asLong: variant((input) => {
+      const value = readCompact(input);
+      return typeof value === 'number' ? Long.fromNumber(value) : Long.fromBigInt(value);
+    }),
+    asNumber: variant((input) => {
+      const value = readCompact(input);
+      if (typeof value === 'number') return value;
+      throw new SequenceFileError('INVALID_VALUE', `${value} does not fit a number exactly; read it with ${name}`);
+    }),
+  };
+}
+
+/** One signed byte. */
+export const ByteWritable = int32(
+  'ByteWritable',
+  (input) => input.readByte(),
+  (output, value) => output.writeByte(value),
+);
+
+/** A 16-bit integer. */
+export const ShortWritable = int32(
+  'ShortWritable',
+  (input) => input.readShort(),
+  (output, value) => output.writeShort(value),
+);
+
+/** A 32-bit integer. */
+export const IntWritable = int32(
+  'IntWritable',
+  (input) => input.readInt(),
+  (output, value) => output.writeInt(value),
+);
+
+/** A 32-bit integer in one to five bytes. */
+export const VIntWritable = int32(
+  'VIntWritable',
+  (input) => input.readVInt(),
+  (output, value) => output.writeVInt(value),
+);
+
+const fixed = int64(
+  'LongWritable',
+  (input) => input.readLong(),
+  (input) => input.readLongCompact(),
+  (output, value) => output.writeLong(value),
+);
+
+const variable = int64(
+  'VLongWritable',
+  (input) => input.readVLong(),
+  (input) => input.readVLongCompact(),
+  (output, value) => output.writeVLong(value),
+);
+
+/** A 64-bit integer, read as a `bigint`. Writing also takes a safe integer or a `Long`. */
+export const LongWritable: Writable<bigint, LongInput> = fixed.asBigint;
+/** LongWritable read as a `Long` of the `long` package. */
+export const LongAsLong: Writable<Long, LongInput> = fixed.asLong;
+/** LongWritable read as a `number`. A value that would lose digits is an error. */
+export const LongAsNumber: Writable<number, LongInput> = fixed.asNumber;
+/** A 64-bit integer in one to nine bytes, read as a `bigint`. */
+export const VLongWritable: Writable<bigint, LongInput> = variable.asBigint;
+/** VLongWritable read as a `Long` of the `long` package. */
+export const VLongAsLong: Writable<Long, LongInput> = variable.asLong;
+/** VLongWritable read as a `number`. A value that would lose digits is an error. */
+export const VLongAsNumber: Writable<number, LongInput> = variable.asNumber;

@@ -1,0 +1,116 @@
+import { NO_BYTES } from '../bytes/arrays.js';
+import { ByteReader } from '../bytes/byte-reader.js';
+import { ByteWriter } from '../bytes/byte-writer.js';
+import { lossyText } from '../bytes/text.js';
+import { SequenceFileError } from '../errors.js';
+import { type JsonOptions, printJsonValue } from './json.js';
+
+/** How one Java class is serialized. It reads as `T` and is written from `In`. */
+export interface Writable<T, In = T> {
+  /** The Java class that a file's header names. */
+  readonly className: string;
+  read(input: ByteReader): T;
+  write(output: ByteWriter, value: In): void;
+  /** Hadoop's sort order. */
+  compare?(a: T, b: T): number;
+  /** Java's `hashCode`, which decides a key's partition. */
+  hash?(value: T): number;
+  /** Java's `toString`. Without it, the text form is the JSON one. */
+  toText?(value: T): string;
+  /** The reverse of `toText`, for importing delimited text. */
+  fromText?(text: string): In;
+  /** What stands for the value in JSON, if not the value itself. */
+  toJson?(value: T): unknown;
+  /** The reverse of `toJson`. An integer too large for a `number` arrives as a `bigint`. */
+  fromJson?(json: unknown): In;
+  /** Faster forms of the above, which work without decoding. */
+  readonly serialized?: Partial<SerializedOperations>;
+}
+
+/** A Writable of any type. */
+export type AnyWritable = Writable<unknown, unknown>;
+
+/** Operations on serialized values. Each but `compare` leaves `input` just after the value. */
+export interface SerializedOperations {
+  /** Checks the value's structure. */
+  skip(input: ByteReader): void;
+  printText(input: ByteReader, output: ByteWriter): void;
+  printJson(input: ByteReader, output: ByteWriter, options: JsonOptions): void;
+  hash?(input: ByteReader): number;
+  compare?(a: ByteReader, b: ByteReader): number;
+  /** Writes bytes whose unsigned order, a prefix first, is the order of `compare`. */
+  sortKey?(input: ByteReader, output: ByteWriter): void;
+}
+
+/** Makes a Writable, and fills in `compare`, `hash` and `toText` from `serialized` where it has them. */
+export function defineWritable<T, In = T>(definition: Writable<T, In>): Writable<T, In> {
+  const { className, read, write, serialized: { compare, hash, printText } = {} } = definition;
+  if (typeof className !== 'string' || typeof read !== 'function' || typeof write !== 'function') {
+    throw new SequenceFileError('INVALID_OPTION', 'a Writable needs a className, and read and write functions');
+  }
+  const bytesOf = (value: T) => new ByteReader(serialize(definition, value as unknown as In));
+  const toText = (value: T) => {
+    const output = new ByteWriter();
+    printText?.(bytesOf(value), output);
+    return lossyText(output.written());
+  };
+  return {
+    compare: compare && ((a, b) => compare(bytesOf(a), bytesOf(b))),
+    hash: hash && ((value) => hash(bytesOf(value))),
+    toText: printText && toText,
+    ...definition,
+  };
+}
+
+/** A Writable's operations on serialized values: its own fast ones, and otherwise ones that decode first. */
+export function serializedOperations(type: AnyWritable): SerializedOperations {
+  const { compare, hash, toText, toJson, serialized = {} } = type;
+  const printJson: SerializedOperations['printJson'] =
+    serialized.printJson ??
+    ((input, output, options) => {
+      const value = type.read(input);
+      printJsonValue(toJson ? toJson.call(type, value) : value, output, options);
+    });
+  return {
+    skip: serialized.skip ?? ((input) => void type.read(input)),
+    printJson,
+    printText:
+      serialized.printText ??
+      (toText
+        ? (input, output) => output.writeUtf8(toText.call(type, type.read(input)))
+        : (input, output) => printJson(input, output, {})),
+    hash: serialized.hash ?? (hash && ((input) => hash.call(type, type.read(input)) | 0)),
+    compare: serialized.compare ?? (compare && ((a, b) => compare.call(type, type.read(a), type.read(b)))),
+    sortKey: serialized.sortKey,
+  };
+}
+
+/** The bytes of one value. */
+export function serialize<In>(type: Writable<unknown, In>, value: NoInfer<In>): Uint8Array {
+  const output = new ByteWriter();
+  type.write(output, value);
+  return output.written();
+}
+
+/** The value in `bytes`, all of which must belong to it. */
+export function deserialize<T>(type: Writable<T, unknown>, bytes: Uint8Array): T {
+  const input = new ByteReader(bytes);
+  const value = type.read(input);
+  input.expectEnd();
+  return value;
+}
+
+/** Whether a value of this type can take no bytes. An unknown class is taken not to. */
+export function canBeEmpty(type: AnyWritable): boolean {
+  try {
+    return type.read(new ByteReader(NO_BYTES)) !== NO_BYTES;
+  } catch {
+    return false;
+  }
+}
+
+/** Checks an option that must be a Writable. */
+export function checkWritable<W extends AnyWritable>(name: string, type: W): W {
+  if (typeof type?.className === 'string' && typeof type.read === 'function') return type;
+  throw new SequenceFileError('INVALID_OPTION', `${name} must be a Writable, such as Text or LongWritable`);
+}
