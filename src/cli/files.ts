@@ -1,3 +1,4 @@
+import { fstatSync, statSync } from 'node:fs';
 import {
   type AnyWritable,
   checkOutput,
@@ -89,6 +90,9 @@ export async function writeOutput(
   const { output } = flags;
   const paths = inputs.filter(({ size }) => size !== undefined).map(({ name }) => name);
   if (output !== '-') await checkOutput(output, paths);
+  if (output !== '-' && paths.length < inputs.length && isStandardInput(output)) {
+    throw new SequenceFileError('INVALID_OPTION', 'the output is standard input; choose another', { file: output });
+  }
   const writer = await SequenceFileWriter.create(output === '-' ? standardOutput() : output, flags);
   try {
     await fill(writer);
@@ -97,6 +101,17 @@ export async function writeOutput(
     throw error;
   }
   await writer.close();
+}
+
+/** Whether the shell has redirected standard input from this file. */
+function isStandardInput(path: string): boolean {
+  try {
+    const [input, file] = [fstatSync(0, { bigint: true }), statSync(path, { bigint: true })];
+    return input.isFile() && input.dev === file.dev && input.ino === file.ino;
+  } catch {
+    // The writer reports whatever is wrong with the path.
+    return false;
+  }
 }
 
 function standardOutput(): Sink {
