@@ -15,6 +15,7 @@ export class Cursor {
   private scanner: Scanner | undefined;
   private filling: Promise<boolean> | undefined;
   private closed = false;
+  private hasValues = false;
 
   constructor(
     private readonly input: Input,
@@ -32,12 +33,16 @@ export class Cursor {
     return this.resting?.syncSeen ?? this.batch.followsSync(this.index - 1);
   }
 
-  /** Makes a record ready, and returns false at the end. */
+  isReady(keysOnly: boolean): boolean {
+    return this.index < this.count && (this.hasValues || keysOnly);
+  }
+
+  /** Makes a record ready, and returns false at the end. An overlapping call may take that record first. */
   async fill(keysOnly: boolean): Promise<boolean> {
     // Calls that overlap take turns, so each record still goes to one of them.
     while (this.filling) await this.filling;
     if (this.closed) throw new SequenceFileError('CLOSED', 'the reader is closed', { file: this.input.name });
-    if (this.index < this.count && (keysOnly || !this.scanner?.options.keysOnly)) return true;
+    if (this.isReady(keysOnly)) return true;
     this.filling = this.advance(keysOnly);
     try {
       return await this.filling;
@@ -61,7 +66,7 @@ export class Cursor {
     const resume = (more: boolean) => (more ? next() : finish());
     const next = (): Promise<IteratorResult<T>> => {
       if (done) return Promise.resolve(DONE);
-      if (this.index >= this.count) return this.fill(keysOnly).then(resume, fail);
+      if (!this.isReady(keysOnly)) return this.fill(keysOnly).then(resume, fail);
       try {
         return Promise.resolve({ done: false, value: decode(this.batch, this.index++) });
       } catch (error) {
@@ -119,6 +124,7 @@ export class Cursor {
     }
     this.resting = undefined;
     this.batch = batch;
+    this.hasValues = !scanner.options.keysOnly;
     this.index = skip;
     this.count = this.closed ? 0 : batch.count;
     return !this.closed;

@@ -83,7 +83,13 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
   /** The next record, or nothing at the end. */
   async read(): Promise<KeyValue<K, V> | undefined> {
     const { cursor } = this;
-    return (await cursor.fill(false)) ? this.decode(cursor.batch, cursor.index++) : undefined;
+    while (!cursor.isReady(false)) {
+      if (await cursor.fill(false)) continue;
+      // A released stream could not report its end a second time.
+      if (this.size !== undefined) await cursor.release();
+      return undefined;
+    }
+    return this.decode(cursor.batch, cursor.index++);
   }
 
   [Symbol.asyncIterator](): AsyncIterableIterator<KeyValue<K, V>> {

@@ -1,6 +1,7 @@
 import { TASKS_IN_FLIGHT } from '#codec-threads';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { checkBytes } from '../bytes/byte-writer.js';
+import { entryCount } from '../bytes/column.js';
 import { invalidValue, locate, messageOf, SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
 import type { Encoder, Serializer } from '../format/encoder.js';
@@ -101,6 +102,9 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
 
   /** Copies a reader's records as they are. The caller sees to it that the classes are the same. */
   async appendBatch(batch: RawBatch): Promise<void> {
+    if (entryCount(batch.values) < batch.count) {
+      throw new SequenceFileError('INVALID_VALUE', 'the batch has no values; read it without `keysOnly`');
+    }
     for (let i = 0; i < batch.count; i++) this.add(COPY, batch.key(i), COPY, batch.value(i));
     await this.drain();
   }

@@ -154,7 +154,8 @@ export class BodyParser {
     for (let i = 0; i < 8; i += 2) {
       const length = this.readBlockLength(input);
       if (length === undefined) return undefined;
-      if (length === 0) throw this.zeroFilled();
+      // The two buffers of lengths are never empty. A codec may make nothing of empty keys or values.
+      if (length === 0 && i % 4 === 0) throw this.zeroFilled();
       this.checkLength(length, input.position, 'a block');
       if (!this.has(bytes, input.position + length, 'a block')) return undefined;
       bounds[i] = input.skip(length);
