@@ -1,0 +1,50 @@
+// Enough codec work to start worker threads, on a machine with more than one core.
+import { availableParallelism } from 'node:os';
+import { expect, test } from 'vitest';
+import { encodeRows, fault, hex, markerOffsets, noise, readSplit, readUntilError } from './support/files.js';
+
+let threads = 0;
+process.on('worker', () => threads++);
+
+const digits = hex(noise(4_000_000));
+const records = Array.from({ length: 40_000 }, (_, key) => ({ key, value: digits.slice(200 * key, 200 * key + 200) }));
+
+function expectPrefix(found: { key: unknown; value: unknown }[], length: number): void {
+  expect(found.length).toBe(length);
+  expect(found.findIndex(({ key, value }, i) => key !== i || value !== records[i].value)).toBe(-1);
+}
+
+test.each([
+  ['block', 'zlib', 'auto'],
+  ['record', 'zlib', 'auto'],
+  ['block', 'gzip', 'portable'],
+  ['block', 'snappy', 'auto'],
+  ['block', 'lz4', 'auto'],
+  ['record', 'lz4', 'portable'],
+  ['block', 'zstd', 'auto'],
+] as const)('%s %s (%s) keeps its order, and stops at damage in the middle', async (compression, codec, backend) => {
+  const bytes = await encodeRows(records, { compression, codec, backend, blockSize: 100_000, syncInterval: 100_000 });
+  const whole = await readUntilError(bytes, { backend });
+  expect(whole.error).toBeUndefined();
+  expectPrefix(whole.records, records.length);
+
+  const markers = markerOffsets(bytes);
+  const marker = markers[markers.length >> 1];
+  const intact = (await readSplit(bytes, 0, marker)).length;
+  // Past the marker and the lengths, into the first compressed stream.
+  const stream = marker + (compression === 'block' ? 24 : 32);
+  const damaged = await readUntilError(bytes.fill(0xff, stream, stream + 8), { backend });
+  expect(damaged.error).toMatchObject({
+    ...fault('BAD_COMPRESSED_DATA'),
+    offset: compression === 'block' ? marker : marker + 20,
+  });
+  expectPrefix(damaged.records, intact);
+  expect(threads > 0).toBe(availableParallelism() > 1);
+});
+
+test('values that expand past the size of one task all arrive', async () => {
+  const large = Array.from({ length: 30 }, (_, key) => ({ key, value: String(key % 10).repeat(1_000_000) }));
+  const { records: found, error } = await readUntilError(await encodeRows(large, { compression: 'record' }));
+  expect(error).toBeUndefined();
+  expect(found.map(({ key, value }, i) => key === i && value === large[i].value)).toEqual(large.map(() => true));
+});
