@@ -17,6 +17,8 @@ export function showProgress(done: number, total: number | undefined, label = ''
         ? '{label}{megabytes} MB'
         : '{label}[{bar}] {percentage}% | {megabytes} MB | {eta_formatted} left';
     bar = new library.SingleBar({ format, clearOnComplete: true, linewrap: true, barsize: 30 });
+    // Ctrl-C would otherwise leave the bar in front of the prompt.
+    process.once('exit', endProgress);
     bar.start(total ?? Infinity, done, { label, megabytes: Math.round(done / MB) });
   }
   bar.setTotal(total ?? Infinity);
@@ -24,6 +26,7 @@ export function showProgress(done: number, total: number | undefined, label = ''
 }
 
 export function endProgress(): void {
+  process.off('exit', endProgress);
   bar?.stop();
   bar = undefined;
 }

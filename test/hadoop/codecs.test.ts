@@ -1,6 +1,6 @@
 import { ByteWritable, codecs, IntWritable, type LayoutOptions, serialize, TextAsBytes } from 'hadoop-seqfile';
 import { describe, expect, test } from 'vitest';
-import { HADOOP_CODECS, type HadoopCodec } from './support/oracle.js';
+import { HADOOP_CODECS, type HadoopCodec, type SerializedRecord } from './support/oracle.js';
 import {
   BACKENDS,
   type Content,
@@ -56,6 +56,19 @@ const CASES: [string, (layout: Layout) => Content, { blockSize?: number }][] = [
   ['enough data for worker threads', manyRecords, { blockSize: 300_000 }],
 ];
 
+/** Hadoop's raw reading of RECORD bzip2 gives the first value as empty, whoever wrote the file. */
+function asReadRaw({ compression, codec }: Layout, records: SerializedRecord[]): SerializedRecord[] {
+  if (compression !== 'record' || codec !== 'bzip2') return records;
+  return records.map((record, index) => (index === 0 ? { ...record, value: new Uint8Array(0) } : record));
+}
+
+test('Hadoop drops the first raw value of its own RECORD bzip2 file', async () => {
+  const layout: Layout = { compression: 'record', codec: 'bzip2' };
+  const content = numbered([prose(100), prose(200)]);
+  const path = await writeTheirs(hadoop(), content, layout);
+  expectRecords((await hadoop().read({ path, mode: 'raw' })).records, asReadRaw(layout, content.records));
+});
+
 const writable = LAYOUTS.filter(({ codec }) => codec !== 'lzo');
 
 test('these tests cover every codec', () => {
@@ -71,7 +84,7 @@ describe.each(writable)('Hadoop reads our $compression $codec', (layout) => {
         const { header, records } = await hadoop().read({ path, mode });
         expect(header.compression).toBe(layout.compression);
         expect(header.codecClass).toBe(layout.codec ? codecs[layout.codec].className : null);
-        expectRecords(records, content.records, mode);
+        expectRecords(records, mode === 'raw' ? asReadRaw(layout, content.records) : content.records, mode);
       }
     });
   });
