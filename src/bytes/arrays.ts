@@ -24,6 +24,13 @@ export function concat(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   return joined;
 }
 
+/** The same numbers in an array of twice the length. */
+export function doubled(array: Int32Array): Int32Array<ArrayBuffer> {
+  const grown = new Int32Array(2 * array.length);
+  grown.set(array);
+  return grown;
+}
+
 /** Unsigned byte order of two ranges, a prefix first. */
 export function compareRanges(
   a: Uint8Array,
@@ -70,9 +77,17 @@ export function isAsciiRange(view: DataView, start: number, end: number): boolea
   let bits = 0;
   if (end - start < 4) {
     for (let i = start; i < end; i++) bits |= view.getUint8(i);
+  } else if (end - start < 16) {
+    for (let i = start; i < end; i += 4) bits |= view.getInt32(Math.min(i, end - 4), true);
   } else {
-    for (let i = start; i < end - 4; i += 4) bits |= view.getInt32(i, true);
-    bits |= view.getInt32(end - 4, true);
+    for (let i = start; i < end; i += 16) {
+      const at = Math.min(i, end - 16);
+      bits |=
+        view.getInt32(at, true) |
+        view.getInt32(at + 4, true) |
+        view.getInt32(at + 8, true) |
+        view.getInt32(at + 12, true);
+    }
   }
   return (bits & 0x80808080) === 0;
 }

@@ -7,7 +7,7 @@ import { putVInt, vintSize } from './vint.js';
 
 // Below these lengths a loop beats a call into the runtime.
 const SHORT_TEXT = 24;
-const SHORT_COPY = 192;
+const SHORT_COPY = 256;
 
 /** A 64-bit integer, as writing takes it. The object form is a `Long` of the `long` package. */
 export type LongInput = bigint | number | { readonly low: number; readonly high: number; readonly unsigned: boolean };
@@ -43,11 +43,11 @@ export class ByteWriter {
     return this.bytes.subarray(0, this.length);
   }
 
-  /** Hands over what has been written, and starts again in new memory. */
-  take(capacity = 0): Uint8Array {
+  /** Hands over what has been written, and starts again in `next`. */
+  take(next = NO_BYTES): Uint8Array {
     const taken = this.written();
     this.length = 0;
-    this.replace(capacity === 0 ? NO_BYTES : new Uint8Array(capacity));
+    this.replace(next);
     return taken;
   }
 
@@ -86,7 +86,7 @@ export class ByteWriter {
     if (typeof value === 'bigint') {
       this.view.setBigInt64(at, value);
     } else {
-      this.view.setInt32(at, Math.floor(value / 2 ** 32));
+      this.view.setInt32(at, (value | 0) === value ? value >> 31 : Math.floor(value / 2 ** 32));
       this.view.setInt32(at + 4, value | 0);
     }
   }
@@ -108,9 +108,12 @@ export class ByteWriter {
   }
 
   writeVInt(value: number): void {
-    checkInteger(value, -0x80000000, MAX_INT);
-    this.reserve(5);
-    this.length = putVInt(this.bytes, this.length, value);
+    if (checkInteger(value, -0x80000000, MAX_INT) >>> 7 === 0) {
+      this.put(value);
+    } else {
+      this.reserve(5);
+      this.length = putVInt(this.bytes, this.length, value);
+    }
   }
 
   writeVLong(input: LongInput): void {
@@ -139,13 +142,13 @@ export class ByteWriter {
   copy(source: Pick<ByteReader, 'bytes' | 'view'>, start: number, end: number): void {
     const count = end - start;
     const at = this.advance(count);
-    if (count > SHORT_COPY) {
-      this.bytes.set(source.bytes.subarray(start, end), at);
+    if (count >= 8) {
+      if (count > SHORT_COPY || !copyDoubles(source.view, start, this.view, at, count)) {
+        this.bytes.set(source.bytes.subarray(start, end), at);
+      }
     } else if (count >= 4) {
-      const from = source.view;
-      const to = this.view;
-      for (let i = 0; i < count - 4; i += 4) to.setInt32(at + i, from.getInt32(start + i, true), true);
-      to.setInt32(at + count - 4, from.getInt32(end - 4, true), true);
+      this.view.setInt32(at, source.view.getInt32(start, true), true);
+      this.view.setInt32(at + count - 4, source.view.getInt32(end - 4, true), true);
     } else {
       for (let i = 0; i < count; i++) this.bytes[at + i] = source.bytes[start + i];
     }
@@ -246,6 +249,19 @@ export class ByteWriter {
   }
 }
 
+/** Copies eight bytes at a time, and gives up at a NaN, whose bits may change on the way. */
+function copyDoubles(from: DataView, start: number, to: DataView, at: number, count: number): boolean {
+  const last = count - 8;
+  for (let i = 0; i < last; i += 8) {
+    const word = from.getFloat64(start + i, true);
+    if (Number.isNaN(word)) return false;
+    to.setFloat64(at + i, word, true);
+  }
+  const word = from.getFloat64(start + last, true);
+  to.setFloat64(at + last, word, true);
+  return !Number.isNaN(word);
+}
+
 export function checkBytes(value: unknown): Uint8Array {
   if (isBytes(value)) return value;
   throw invalidValue('a Uint8Array', value);
@@ -260,7 +276,7 @@ function checkLong(value: LongInput): bigint | number {
   if (typeof value === 'bigint') {
     if (BigInt.asIntN(64, value) === value) return value;
   } else if (typeof value === 'number') {
-    if (Number.isSafeInteger(value)) return value;
+    if ((value | 0) === value || Number.isSafeInteger(value)) return value;
   } else if (Number.isInteger(value?.low) && Number.isInteger(value.high)) {
     return checkLong((BigInt(value.unsigned ? value.high >>> 0 : value.high) << 32n) | BigInt(value.low >>> 0));
   }

@@ -1,4 +1,7 @@
+import { doubled } from './arrays.js';
 import { ByteWriter } from './byte-writer.js';
+
+const MAX_KEPT_BYTES = 16 * 2 ** 20;
 
 /** Byte strings in one buffer. Entry `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. */
 export interface Column {
@@ -31,23 +34,28 @@ export class ColumnWriter {
     this.output = new ByteWriter(capacity);
   }
 
-  endEntry(): void {
+  /** Ends an entry at `end`, where the next one begins. */
+  endEntry(end = this.output.length): void {
     const at = 2 * this.count++;
-    if (at === this.bounds.length) {
-      const grown = new Int32Array(4 * at);
-      grown.set(this.bounds);
-      this.bounds = grown;
-    }
+    if (at === this.bounds.length) this.bounds = doubled(this.bounds);
     this.bounds[at] = this.entryStart;
-    this.bounds[at + 1] = this.entryStart = this.output.length;
+    this.bounds[at + 1] = this.entryStart = end;
   }
 
-  /** Hands over the finished entries, and starts again in new memory. */
-  take(capacity?: number): Column {
-    this.output.length = this.entryStart;
-    const column = { bytes: this.output.take(capacity), bounds: this.bounds.slice(0, 2 * this.count) };
-    this.count = 0;
-    this.entryStart = 0;
-    return column;
+  /** A view of the finished entries, valid until the next write. */
+  written(): Column {
+    return { bytes: this.output.bytes.subarray(0, this.entryStart), bounds: this.bounds.subarray(0, 2 * this.count) };
+  }
+
+  /** Hands over the finished entries and empties the writer, which keeps its memory unless that has grown large. */
+  take(): Column {
+    const { bytes, bounds } = this.written();
+    this.clear();
+    return { bytes: this.output.bytes.length === 0 ? bytes : bytes.slice(), bounds: bounds.slice() };
+  }
+
+  clear(): void {
+    this.output.length = this.count = this.entryStart = 0;
+    if (this.output.bytes.length > MAX_KEPT_BYTES) this.output.take();
   }
 }

@@ -14,7 +14,7 @@ const WRONG_USAGE = 2;
 
 const program = new Command('seqfile')
   .description('Read and write Hadoop SequenceFiles, with no JVM.')
-  .version(createRequire(import.meta.url)('../../package.json').version)
+  .version(createRequire(import.meta.url)('hadoop-seqfile/package.json').version)
   .showHelpAfterError()
   .exitOverride()
   .addHelpText(

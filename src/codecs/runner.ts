@@ -16,28 +16,21 @@ export class CodecRunner {
     return new CodecRunner(codec, await loadTransform(codec, settings), settings);
   }
 
-  /** Does as many entries as succeed and fit one task. */
+  /** Does as many entries as succeed and fit one task. `input` may be overwritten as soon as this returns. */
   async some(input: Column): Promise<{ column: Column; error?: SequenceFileError }> {
-    const runHere = (): TaskResult => runTask(this.codec, this.transform, this.settings, input);
-    const { column, failure } = await schedule(this.codec, this.settings, input, runHere);
+    const run = (column: Column): TaskResult => runTask(this.codec, this.transform, this.settings, column);
+    const { column, failure } = await schedule(this.codec, this.settings, input, run);
     return { column, error: failure && new SequenceFileError(failure.code, failure.reason) };
   }
 
-  /** Does every entry, or fails. */
-  async all(input: Column): Promise<Column[]> {
-    const parts: Column[] = [];
-    for (let rest = input; entryCount(rest) > 0; ) {
-      const { column, error } = await this.some(rest);
+  /** Does a few large entries, or fails. Only decompression needs `input` to last. */
+  async all(input: Column): Promise<Uint8Array[]> {
+    const results: Uint8Array[] = [];
+    while (results.length < entryCount(input)) {
+      const { column, error } = await this.some(sliceColumn(input, results.length));
       if (error) throw error;
-      parts.push(column);
-      rest = sliceColumn(rest, entryCount(column));
+      for (let i = 0; i < entryCount(column); i++) results.push(entryOf(column, i));
     }
-    return parts;
-  }
-
-  /** Like `all`, for a few large entries. */
-  async buffers(input: Column): Promise<Uint8Array[]> {
-    const parts = await this.all(input);
-    return parts.flatMap((part) => Array.from({ length: entryCount(part) }, (_, i) => entryOf(part, i)));
+    return results;
   }
 }

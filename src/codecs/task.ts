@@ -2,7 +2,7 @@ import { type Column, ColumnWriter, entryCount, entryOf } from '../bytes/column.
 import { type ErrorCode, messageOf, SequenceFileError } from '../errors.js';
 import type { Backend, Codec, Transform } from './codec.js';
 
-// A few short values can expand to anything, so a task stops here and the caller continues it later.
+// A few short values can expand to anything, so decompression stops here and the caller continues it later.
 const MAX_TASK_OUTPUT = 8 * 2 ** 20;
 
 /** What to do to each entry of a column. Plain data, so that it can go to another thread. */
@@ -35,13 +35,14 @@ export function loadTransform(codec: Codec, { direction, backend, level }: TaskS
   return transform;
 }
 
+// Each thread reuses one, because allocating for every task makes the engine collect the caller's whole heap.
+const result = new ColumnWriter();
+
 export function runTask(codec: Codec, transform: Transform, settings: TaskSettings, input: Column): TaskResult {
   const count = entryCount(input);
-  const size = input.bounds[2 * count - 1] - input.bounds[0];
   const decompressing = settings.direction === 'decompress';
-  const result = new ColumnWriter(Math.min(decompressing ? 3 * size : size + 32 * count, MAX_TASK_OUTPUT) + 256);
   try {
-    for (let i = 0; i < count && result.output.length < MAX_TASK_OUTPUT; i++) {
+    for (let i = 0; i < count && !(decompressing && result.output.length >= MAX_TASK_OUTPUT); i++) {
       transform(entryOf(input, i), result.output, settings.limit);
       result.endEntry();
     }

@@ -10,8 +10,8 @@ export const TASKS_IN_FLIGHT: number = 1;
 export function schedule(
   _codec: Codec,
   _settings: TaskSettings,
-  _input: Column,
-  runHere: () => TaskResult,
+  input: Column,
+  runHere: (input: Column) => TaskResult,
 ): TaskResult | Promise<TaskResult> {
-  return runHere();
+  return runHere(input);
 }

@@ -3,7 +3,7 @@ import { BACKENDS } from '../codecs/codec.js';
 import { CodecRunner } from '../codecs/runner.js';
 import { choiceOption, integerOption, locate } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
-import type { Header } from '../format/header.js';
+import { type Header, MARKER_LENGTH } from '../format/header.js';
 import { BodyParser } from '../format/parser.js';
 import { type Limits, resolveLimits } from '../limits.js';
 import type { Input } from '../storage/input.js';
@@ -169,7 +169,9 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     if (integerOption('the position', position, 0) < header.length) return cursor.moveTo(header.length, true);
     await cursor.moveTo(position);
     const found = header.sync && (await findSync(input, header.sync, position, this.stopAt));
-    await cursor.moveTo(found ?? this.size ?? Infinity);
+    const { size = Infinity } = this;
+    // Hadoop overlooks a marker that ends the file.
+    await cursor.moveTo(found === undefined || found + MARKER_LENGTH === size ? size : found);
   }
 
   /** Releases the file for good. */

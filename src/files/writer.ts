@@ -8,8 +8,10 @@ import type { Encoder, Serializer } from '../format/encoder.js';
 import { isPath } from '../storage/locate.js';
 import { createSink } from '../storage/open.js';
 import type { Sink, Target } from '../storage/types.js';
+import { Text } from '../writables/text.js';
 import { type AnyWritable, serializedOperations, type Writable } from '../writables/writable.js';
 import type { KeyValue } from './reader-options.js';
+import { TextRun } from './text-run.js';
 import { prepareEncoder, type WriterOptions } from './writer-options.js';
 
 const READY = Promise.resolve();
@@ -38,6 +40,8 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   /** Resolves when there is room for another chunk. */
   private room = READY;
   private failure: SequenceFileError | undefined;
+  /** The latest error that came from a record, and not from its source. */
+  private refusal: unknown;
   private closing: Promise<void> | undefined;
   private aborting: Promise<void> | undefined;
 
@@ -112,27 +116,17 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   /** Adds every record. If `records` throws, the file is discarded. A refused value only ends the call. */
   async appendAll(records: Iterable<KeyValue<K, V>> | AsyncIterable<KeyValue<K, V>>): Promise<void> {
     this.checkOpen();
-    let refusal: unknown;
-    const add = (record: KeyValue<K, V>) => {
-      try {
-        if (typeof record !== 'object' || record === null || !('key' in record || 'value' in record)) {
-          throw invalidValue('a record of the form { key, value }', record);
-        }
-        this.write(record.key, record.value);
-        return this.room !== READY;
-      } catch (error) {
-        refusal = error;
-        throw error;
-      }
-    };
     try {
-      if (Symbol.asyncIterator in records) {
-        for await (const record of records) if (add(record)) await this.drain();
+      if (Array.isArray(records)) {
+        const texts = this.valueType === (Text as AnyWritable) ? new TextRun() : undefined;
+        for (let next = 0; next < records.length; await this.drain()) next = this.addSome(records, next, texts);
+      } else if (Symbol.asyncIterator in records) {
+        for await (const record of records) if (this.addRecord(record, this.valueType)) await this.drain();
       } else {
-        for (const record of records) if (add(record)) await this.drain();
+        for (const record of records) if (this.addRecord(record, this.valueType)) await this.drain();
       }
     } catch (error) {
-      if (error !== refusal || error === undefined) await this.abort(error);
+      if (error !== this.refusal || error === undefined) await this.abort(error);
       throw error;
     }
   }
@@ -162,6 +156,37 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     await this.discard();
   }
 
+  /** Adds records until the writer needs draining, and returns the index of the next. */
+  private addSome(records: readonly KeyValue<K, V>[], from: number, texts: TextRun | undefined): number {
+    let next = from;
+    while (next < records.length && this.room === READY) {
+      const ahead = texts?.encodeAhead(records, next) ?? 0;
+      if (texts && ahead > 0) for (const end = next + ahead; next < end; ) this.addRecord(records[next++], texts);
+      else this.addRecord(records[next++], this.valueType);
+    }
+    return next;
+  }
+
+  /** Returns whether the writer needs draining. */
+  private addRecord(record: KeyValue<K, V>, valueType: Serializer<V>): boolean {
+    try {
+      const key = record?.key;
+      const value = record?.value;
+      if (
+        key === undefined &&
+        value === undefined &&
+        !(record instanceof Object && ('key' in record || 'value' in record))
+      ) {
+        throw invalidValue('a record of the form { key, value }', record);
+      }
+      this.add(this.keyType, key, valueType, value);
+      return this.room !== READY;
+    } catch (error) {
+      this.refusal = error;
+      throw error;
+    }
+  }
+
   private add<A, B>(keyType: Serializer<A>, key: A, valueType: Serializer<B>, value: B): void {
     this.checkOpen();
     this.encoder.append(keyType, key, valueType, value);
@@ -184,8 +209,10 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     const chunk = handled(this.encoder.cut(more));
     const written = (inFlight.at(-1) ?? READY)
       .then(async () => {
-        const bytes = (await chunk)();
-        if (!this.failure && bytes.length > 0) await this.sink.write(bytes);
+        for (const bytes of (await chunk)()) {
+          if (!this.failure && bytes.length > 0) await this.sink.write(bytes);
+          if (this.sink.borrows) this.encoder.recycle(bytes);
+        }
       })
       .catch((error) => this.fail(error))
       .then(() => {

@@ -1,6 +1,7 @@
 import { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter } from '../bytes/byte-writer.js';
-import { ColumnWriter } from '../bytes/column.js';
+import { type Column, ColumnWriter, entryCount } from '../bytes/column.js';
+import { putVInt } from '../bytes/vint.js';
 import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
@@ -19,7 +20,7 @@ const SLACK = 16 * 1024;
 export type Serializer<In> = Pick<Writable<unknown, In>, 'className' | 'write'>;
 
 /** Resolves when its compression is done, to a function that gives its bytes. Call those in the order of the chunks. */
-export type Chunk = Promise<() => Uint8Array>;
+export type Chunk = Promise<() => Uint8Array[]>;
 
 export interface EncoderOptions {
   compression: Compression;
@@ -63,6 +64,9 @@ export abstract class Encoder {
   /** Ends the current chunk. `more` says that others will follow. */
   abstract cut(more: boolean): Chunk;
 
+  /** Takes back a chunk's bytes, which the sink has finished with. */
+  recycle(_bytes: Uint8Array): void {}
+
   protected checkSize(size: number): void {
     if (size > this.maxBytes) {
       const name = size > this.options.limits.maxRecordBytes ? 'maxRecordBytes' : 'maxDecompressedBytes';
@@ -76,7 +80,7 @@ export abstract class Encoder {
   }
 }
 
-function writeKey<K>(type: Serializer<K>, output: ByteWriter, key: K): void {
+export function writeKey<K>(type: Serializer<K>, output: ByteWriter, key: K): void {
   try {
     type.write(output, key);
   } catch (error) {
@@ -85,7 +89,7 @@ function writeKey<K>(type: Serializer<K>, output: ByteWriter, key: K): void {
 }
 
 // The twin of writeKey on purpose: the engine inlines `write` only where a call site sees few types.
-function writeValue<V>(type: Serializer<V>, output: ByteWriter, value: V): void {
+export function writeValue<V>(type: Serializer<V>, output: ByteWriter, value: V): void {
   try {
     type.write(output, value);
   } catch (error) {
@@ -99,6 +103,8 @@ function refused(error: unknown, side: string, type: Serializer<unknown>): Seque
 
 /** NONE: records are serialized straight into their place in the file. */
 class PlainEncoder extends Encoder {
+  private readonly spare: Uint8Array[] = [];
+
   get pendingBytes(): number {
     return this.framer.output.length;
   }
@@ -126,9 +132,13 @@ class PlainEncoder extends Encoder {
   }
 
   cut(more: boolean): Chunk {
-    const bytes = this.framer.take(more ? PLAIN_CHUNK_BYTES + SLACK : 0);
+    const bytes = this.framer.take(more ? (this.spare.pop() ?? new Uint8Array(PLAIN_CHUNK_BYTES + SLACK)) : undefined);
     this.isFull = false;
-    return Promise.resolve(() => bytes);
+    return Promise.resolve(() => [bytes]);
+  }
+
+  override recycle({ buffer }: Uint8Array): void {
+    if (buffer.byteLength === PLAIN_CHUNK_BYTES + SLACK) this.spare.push(new Uint8Array(buffer));
   }
 }
 
@@ -168,13 +178,6 @@ abstract class StagingEncoder extends Encoder {
     this.values.endEntry();
     this.isFull = this.pendingBytes >= this.chunkBytes || this.keys.count >= MAX_CHUNK_RECORDS;
   }
-
-  protected takeColumns(more: boolean) {
-    this.isFull = false;
-    const take = (column: ColumnWriter) =>
-      column.take(more ? Math.min(column.output.length, this.chunkBytes) + SLACK : 0);
-    return { count: this.keys.count, keys: take(this.keys), values: take(this.values) };
-  }
 }
 
 /** RECORD: each value is compressed alone. */
@@ -186,29 +189,29 @@ class RecordEncoder extends StagingEncoder {
     this.syncsBefore.add(this.keys.count);
   }
 
-  async cut(more: boolean): Chunk {
+  async cut(): Chunk {
     const { framer, syncsBefore } = this;
-    const { keys, values } = this.takeColumns(more);
+    const keys = this.keys.take();
+    const compressing = this.compressor.some(this.values.written());
+    this.values.clear();
     this.syncsBefore = new Set();
-    const parts = await this.compressor.all(values);
+    this.isFull = false;
+    const { column: values, error } = await compressing;
+    if (error) throw error;
     return () => {
       const { output } = framer;
-      const keyInput = new ByteReader(keys.bytes);
-      let index = 0;
-      for (const { bytes, bounds } of parts) {
-        const valueInput = new ByteReader(bytes);
-        output.reserve(keys.bytes.length + bytes.length + 4 * bounds.length + 64);
-        for (let i = 0; i < bounds.length; i += 2, index++) {
-          if (syncsBefore.has(index)) framer.sync();
-          const keyStart = framer.beginRecord();
-          output.copy(keyInput, keys.bounds[2 * index], keys.bounds[2 * index + 1]);
-          const keyEnd = output.length;
-          output.copy(valueInput, bounds[i], bounds[i + 1]);
-          framer.endRecord(keyStart, keyEnd);
-        }
+      const [keyInput, valueInput] = [new ByteReader(keys.bytes), new ByteReader(values.bytes)];
+      output.reserve(keys.bytes.length + values.bytes.length + 4 * keys.bounds.length + 64);
+      for (let i = 0; i < keys.bounds.length; i += 2) {
+        if (syncsBefore.has(i / 2)) framer.sync();
+        const keyStart = framer.beginRecord();
+        output.copy(keyInput, keys.bounds[i], keys.bounds[i + 1]);
+        const keyEnd = output.length;
+        output.copy(valueInput, values.bounds[i], values.bounds[i + 1]);
+        framer.endRecord(keyStart, keyEnd);
       }
-      if (syncsBefore.has(index)) framer.sync();
-      return framer.take();
+      if (syncsBefore.has(entryCount(keys))) framer.sync();
+      return [framer.take()];
     };
   }
 }
@@ -221,20 +224,36 @@ class BlockEncoder extends StagingEncoder {
     this.isFull = this.keys.count > 0;
   }
 
-  async cut(more: boolean): Chunk {
-    const { count, keys, values } = this.takeColumns(more);
-    if (count === 0) return () => this.framer.take();
-    const buffers = new ColumnWriter(keys.bytes.length + values.bytes.length + 6 * count + 64);
-    for (const { bytes, bounds } of [keys, values]) {
-      for (let i = 0; i < bounds.length; i += 2) buffers.output.writeVInt(bounds[i + 1] - bounds[i]);
-      buffers.endEntry();
-      buffers.output.writeBytes(bytes);
-      buffers.endEntry();
-    }
-    const compressed = await this.compressor.buffers(buffers.take());
-    return () => {
-      this.framer.block(count, compressed);
-      return this.framer.take();
-    };
+  async cut(): Chunk {
+    const { count } = this.keys;
+    this.isFull = false;
+    if (count === 0) return () => [this.framer.take()];
+    const compressing = this.compressor.all(this.gatherBuffers());
+    this.keys.clear();
+    this.values.clear();
+    const [values, valueLengths, keys, keyLengths] = await compressing;
+    return () => this.framer.block(count, [keyLengths, keys, valueLengths, values]);
   }
+
+  /** The four buffers from last to first, so that the values stay where they are. */
+  private gatherBuffers(): Column {
+    const { output } = this.values;
+    const keys = this.keys.written();
+    const valuesEnd = output.length;
+    writeLengths(this.values.written().bounds, output);
+    const keysStart = output.length;
+    output.writeBytes(keys.bytes);
+    const keysEnd = output.length;
+    writeLengths(keys.bounds, output);
+    const bounds = Int32Array.of(0, valuesEnd, valuesEnd, keysStart, keysStart, keysEnd, keysEnd, output.length);
+    return { bytes: output.written(), bounds };
+  }
+}
+
+function writeLengths(bounds: Int32Array, output: ByteWriter): void {
+  output.reserve(3 * bounds.length);
+  const { bytes } = output;
+  let at = output.length;
+  for (let i = 0; i < bounds.length; i += 2) at = putVInt(bytes, at, bounds[i + 1] - bounds[i]);
+  output.length = at;
 }

@@ -1,6 +1,7 @@
 import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { type Column, entryCount, sliceColumn } from '../bytes/column.js';
+import { vintLength } from '../bytes/vint.js';
 import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
@@ -51,7 +52,7 @@ async function expandRun(run: Run, done: number, { decompressor, keysOnly }: Exp
 
 async function expandBlock(block: Block, { decompressor, keysOnly, limits }: ExpandOptions): Promise<Expansion> {
   if (!decompressor) throw new TypeError('a block needs a decompressor');
-  const [keyLengths, keys, valueLengths, values] = await decompressor.buffers(
+  const [keyLengths, keys, valueLengths, values] = await decompressor.all(
     sliceColumn(block.buffers, 0, keysOnly ? 2 : 4),
   );
   return {
@@ -72,18 +73,26 @@ function cutByLengths(bytes: Uint8Array, lengths: Uint8Array, count: number, lim
     );
   }
   const bounds = new Int32Array(2 * count);
-  const input = new ByteReader(lengths);
-  let end = 0;
-  try {
-    for (let i = 0; i < bounds.length; i += 2) {
-      const length = input.readVInt();
-      if (length < 0) throw mismatch();
-      bounds[i] = end;
-      bounds[i + 1] = end += length;
-    }
-  } catch {
-    throw mismatch();
-  }
-  if (end !== bytes.length || input.remaining > 0) throw mismatch();
+  if (!fillBounds(bounds, lengths, bytes.length)) throw mismatch();
   return { bytes, bounds };
+}
+
+/** Returns whether the lengths are exactly enough for `bounds`, and add up to `total`. */
+function fillBounds(bounds: Int32Array, lengths: Uint8Array, total: number): boolean {
+  const input = new ByteReader(lengths);
+  let at = 0;
+  let end = 0;
+  for (let i = 0; i < bounds.length; i += 2) {
+    if (at >= lengths.length) return false;
+    let length = lengths[at++];
+    if (length > 127) {
+      input.position = at - 1;
+      at = input.position + vintLength(length - 256);
+      length = at > lengths.length ? -1 : Number(input.readVLongCompact());
+    }
+    if (length < 0 || length > total - end) return false;
+    bounds[i] = end;
+    bounds[i + 1] = end += length;
+  }
+  return at === lengths.length && end === total;
 }

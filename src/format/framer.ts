@@ -52,19 +52,24 @@ export class Framer {
     this.lastSync = syncState;
   }
 
-  block(count: number, buffers: readonly Uint8Array[]): void {
-    this.output.reserve(buffers.reduce((size, buffer) => size + buffer.length, 64));
+  /** Lays out a block and hands it over. Its last buffer, the large one, is passed on without a copy. */
+  block(count: number, buffers: readonly Uint8Array[]): Uint8Array[] {
+    const { output } = this;
+    const values = buffers[buffers.length - 1];
+    output.reserve(buffers.reduce((size, buffer) => size + buffer.length, 64) - values.length);
     this.sync();
-    this.output.writeVInt(count);
+    output.writeVInt(count);
     for (const buffer of buffers) {
-      this.output.writeVInt(buffer.length);
-      this.output.writeBytes(buffer);
+      output.writeVInt(buffer.length);
+      if (buffer !== values) output.writeBytes(buffer);
     }
+    this.taken += values.length;
+    return [this.take(), values];
   }
 
-  /** Hands over the bytes laid out so far. */
-  take(nextCapacity?: number): Uint8Array {
+  /** Hands over the bytes laid out so far, and continues in `next`. */
+  take(next?: Uint8Array): Uint8Array {
     this.taken += this.output.length;
-    return this.output.take(nextCapacity);
+    return this.output.take(next);
   }
 }

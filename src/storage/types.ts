@@ -17,7 +17,9 @@ export type Source = string | URL | Uint8Array | ArrayBuffer | Blob | ByteStream
 
 /** Where a new file's bytes go. Each call waits for the one before it. */
 export interface Sink {
-  /** May keep `bytes`, which are never overwritten. */
+  /** Promises to be done with the bytes of a `write` once that ends, so that their memory can be reused. */
+  readonly borrows?: boolean;
+  /** May keep `bytes`, unless the sink `borrows`. */
   write(bytes: Uint8Array): void | Promise<void>;
   /** Makes the file complete and visible. */
   commit(): void | Promise<void>;

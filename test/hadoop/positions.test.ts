@@ -4,8 +4,6 @@ import { describe, expect, test } from 'vitest';
 import type { ReaderState } from './support/oracle.js';
 import { expectRecords, numbered, prose, readOurs, times, useHadoop, writeTheirs } from './support/suite.js';
 
-const MARKER_LENGTH = 20;
-
 const hadoop = useHadoop();
 const content = numbered(times(24, (index) => prose((index * 7) % 30, index)));
 const stateOf = ({ position, syncSeen }: ReaderState) => ({ position, syncSeen });
@@ -37,10 +35,7 @@ describe.each([
     for (const offset of syncFrom) {
       await using reader = await SequenceFileReader.open(path);
       await reader.sync(offset);
-      const state = stateOf(reader);
-      // Hadoop overlooks a marker in a file's last bytes and goes to the end. No record follows either position.
-      if (state.position === size - MARKER_LENGTH && !(await reader.read())) state.position = size;
-      expect(state, `from ${offset}`).toEqual(syncs[offset]);
+      expect(stateOf(reader), `from ${offset}`).toEqual(syncs[offset]);
     }
   });
 

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { type Outcome, ROOT, type RunOptions, run, start } from './process.js';
 
 /** The built command. */
-export const COMMAND = join(ROOT, 'dist/cli/main.js');
+export const COMMAND = join(ROOT, 'dist/node/seqfile.js');
 
 /** A string of arguments is cut at its spaces. */
 type Arguments = string | readonly string[];

@@ -15,7 +15,7 @@ const TASKS_PER_WORKER = 3;
 const BUSY_MS_BEFORE_WORKER = 20;
 const IDLE_MS_BEFORE_EXIT = 5000;
 const MIN_SHARED_BYTES = 16 * 1024;
-const MAX_SHARED_BYTES = 32 * 2 ** 20;
+const MAX_SHARED_BYTES = 8 * 2 ** 20;
 
 export const TASKS_IN_FLIGHT = MAX_WORKERS === 0 ? 1 : (MAX_WORKERS + 1) * TASKS_PER_WORKER + 1;
 
@@ -33,17 +33,12 @@ export function schedule(
   codec: Codec,
   settings: TaskSettings,
   input: Column,
-  runHere: () => TaskResult,
+  runHere: (input: Column) => TaskResult,
 ): TaskResult | Promise<TaskResult> {
   const name = codec.name as CodecName;
-  const start = input.bounds[0];
-  const end = input.bounds[input.bounds.length - 1];
-  if (codecs[name] !== codec || end - start < MIN_SHARED_BYTES || end - start > MAX_SHARED_BYTES) return runHere();
-  for (const worker of workers) {
-    if (!worker.hasRoom()) continue;
-    const copy = { bytes: input.bytes.slice(start, end), bounds: input.bounds.map((bound) => bound - start) };
-    return worker.run({ codec: name, settings, input: copy }, runHere);
-  }
+  const size = input.bounds[input.bounds.length - 1] - input.bounds[0];
+  if (codecs[name] !== codec || !(size >= MIN_SHARED_BYTES && size <= MAX_SHARED_BYTES)) return runHere(input);
+  for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere);
   if (busyMs > BUSY_MS_BEFORE_WORKER && workers.size < MAX_WORKERS && !workersFail) {
     busyMs = 0;
     try {
@@ -53,7 +48,7 @@ export function schedule(
     }
   }
   const before = performance.now();
-  const result = runHere();
+  const result = runHere(input);
   busyMs += performance.now() - before;
   return result;
 }
@@ -64,14 +59,18 @@ class CodecWorker {
   private readonly pending: { resolve(result: TaskResult): void; runHere(): TaskResult }[] = [];
   private readonly idle = setTimeout(() => this.pending.length === 0 && this.stop(), IDLE_MS_BEFORE_EXIT).unref();
   private readonly thread: Worker;
+  /** Shared memory for inputs, used in turn. A transfer would detach a buffer, which slows every typed array of this thread. */
+  private readonly slots: SharedArrayBuffer[] = [];
+  private sent = 0;
   private ready = false;
 
   constructor() {
     const { port2 } = this.channel;
-    this.thread = new Worker(new URL('./worker.js', import.meta.url), {
+    this.thread = new Worker(new URL('./codec-worker.js', import.meta.url), {
       workerData: port2,
       transferList: [port2],
       execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 1 },
     });
     // A bundler may have left the worker's file behind. Its tasks then run here.
     this.thread.on('error', () => {
@@ -90,10 +89,29 @@ class CodecWorker {
     return this.ready && this.pending.length < TASKS_PER_WORKER;
   }
 
-  run(task: TaskMessage, runHere: () => TaskResult): Promise<TaskResult> {
-    this.port.postMessage(task, [task.input.bytes.buffer, task.input.bounds.buffer] as ArrayBuffer[]);
+  run(
+    codec: CodecName,
+    settings: TaskSettings,
+    { bytes, bounds }: Column,
+    runHere: (input: Column) => TaskResult,
+  ): Promise<TaskResult> {
+    const source = bytes.subarray(bounds[0], bounds[bounds.length - 1]);
+    // The engine copies shared memory by words only where both sides are aligned alike.
+    const shift = source.byteOffset & 7;
+    const turn = this.sent++ % TASKS_PER_WORKER;
+    if (!(this.slots[turn]?.byteLength >= shift + source.length)) {
+      this.slots[turn] = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(shift + source.length)));
+    }
+    const input = {
+      bytes: new Uint8Array(this.slots[turn], 0, shift + source.length),
+      bounds: bounds.map((bound) => bound - bounds[0] + shift),
+    };
+    input.bytes.set(source, shift);
+    this.port.postMessage({ codec, settings, input } satisfies TaskMessage);
     this.port.ref();
-    return new Promise((resolve) => this.pending.push({ resolve, runHere }));
+    return new Promise((resolve) =>
+      this.pending.push({ resolve, runHere: () => runHere({ ...input, bytes: input.bytes.slice() }) }),
+    );
   }
 
   private receive(message: TaskResult | 'ready'): void {

@@ -1,2 +1,2 @@
-/** The library's WebAssembly in base64. `node/embed.ts` writes the module during the build. */
+/** The library's WebAssembly in base64. `src/node/build.ts` writes the module during the build. */
 export const binary: string;

@@ -29,6 +29,8 @@ export function checksumPath(path: string): string {
 }
 
 class DescriptorSink implements Sink {
+  readonly borrows = true;
+
   constructor(
     protected readonly name: string,
     private descriptor: number | undefined,

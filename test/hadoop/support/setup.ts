@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -30,6 +30,8 @@ async function prepare(): Promise<string> {
     const flags = ['--release', '17', '-encoding', 'UTF-8', '-proc:none'];
     await run('javac', [...flags, '-cp', jars, '-d', folder, ...sources], JDK);
     await copyFile(logSettings, join(folder, 'log4j.properties'));
+    // Hadoop's shell insists on one.
+    await writeFile(join(folder, 'core-site.xml'), '<configuration/>');
   });
   // Our classes come first, because ZStandardCodec has to shadow Hadoop's.
   return [classes, jars].join(delimiter);

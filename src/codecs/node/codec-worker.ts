@@ -1,17 +1,28 @@
 import { on } from 'node:events';
 import { type MessagePort, workerData } from 'node:worker_threads';
+import { ByteWriter } from '../../bytes/byte-writer.js';
 import { codecs } from '../builtin.js';
 import { loadTransform, runTask } from '../task.js';
 import type { TaskMessage } from './threads.js';
 
 async function serve(port: MessagePort): Promise<void> {
+  const own = new ByteWriter();
   port.postMessage('ready');
   for await (const [message] of on(port, 'message')) {
     const { codec: name, settings, input } = message as TaskMessage;
     const codec = codecs[name];
-    const result = runTask(codec, await loadTransform(codec, settings), settings, input);
+    // The libraries read shared memory slowly, or not at all.
+    own.length = 0;
+    own.writeBytes(input.bytes);
+    const result = runTask(codec, await loadTransform(codec, settings), settings, { ...input, bytes: own.written() });
     port.postMessage(result, [result.column.bytes.buffer, result.column.bounds.buffer] as ArrayBuffer[]);
+    promptCollection();
   }
+}
+
+/** The libraries' buffers are freed only by a collection, and a task alone makes too few objects to cause one. */
+function promptCollection(): unknown {
+  return new Array(2 ** 14).fill(0);
 }
 
 void serve(workerData);

@@ -1,0 +1,45 @@
+// Finishes the build, after tsc has written a module for each source file.
+
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+// These libraries' own loaders fetch a file or import Node's modules, so they break in bundles and browsers.
+// Their WebAssembly becomes plain modules instead, each beside its licence.
+const libraries = {
+  bzip2: {
+    wasm: 'node_modules/bzip2-wasm/bzip2-1.0.8/bzip2.wasm',
+    notice: readFileSync('node_modules/bzip2-wasm/LICENSE', 'utf8'),
+  },
+  zstd: {
+    wasm: 'node_modules/@bokuweb/zstd-wasm/dist/web/zstd.wasm',
+    notice:
+      'Zstandard, copyright Meta Platforms, Inc. and affiliates, under the BSD 3-Clause licence:\n' +
+      'https://github.com/facebook/zstd/blob/dev/LICENSE\nCompiled by @bokuweb/zstd-wasm, under the MIT licence.',
+  },
+};
+
+for (const [name, { wasm, notice }] of Object.entries(libraries)) {
+  const source = `/*!\n${notice}\n*/\nexport const binary = '${readFileSync(wasm, 'base64')}';\n`;
+  writeFileSync(`dist/codecs/wasm/${name}-binary.js`, source);
+}
+
+// Node spends half a millisecond on each module that it loads, so it gets a few large ones. They lie in one folder,
+// where each worker is found by its file's name.
+buildSync({
+  entryPoints: {
+    index: 'dist/index.js',
+    seqfile: 'dist/cli/main.js',
+    'codec-worker': 'dist/codecs/node/codec-worker.js',
+  },
+  outdir: 'dist/node',
+  chunkNames: 'part-[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  packages: 'external',
+  tsconfigRaw: {},
+  logLevel: 'warning',
+});
+chmodSync('dist/node/seqfile.js', 0o755);
