@@ -2,6 +2,7 @@ package oracle;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
@@ -19,6 +20,13 @@ final class Local {
 
   static Configuration conf() {
     return new Configuration(DEFAULTS);
+  }
+
+  static Configuration conf(Map<String, String> properties) {
+    Configuration conf = conf();
+    conf.set("io.compression.codecs", "com.hadoop.compression.lzo.LzoCodec");
+    properties.forEach(conf::set);
+    return conf;
   }
 
   static Path path(String file) {

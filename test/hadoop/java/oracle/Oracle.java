@@ -15,9 +15,12 @@ import java.util.Map;
 public final class Oracle {
   private static final Map<String, Class<? extends Command>> COMMANDS = Map.ofEntries(
       Map.entry("describe", Describe.class),
+      Map.entry("job", RunJob.class),
       Map.entry("positions", Positions.class),
       Map.entry("read", Read.class),
       Map.entry("samples", Samples.class),
+      Map.entry("splits", TextSplits.class),
+      Map.entry("strings", Strings.class),
       Map.entry("text", ShellText.class),
       Map.entry("version", Version.class),
       Map.entry("write", Write.class));
