@@ -23,6 +23,8 @@ export type ErrorCode =
   | 'INVALID_VALUE'
   | 'INVALID_INPUT'
   | 'INVALID_OPTION'
+  | 'INVALID_JOB'
+  | 'JOB_FAILED'
   | 'UNSUPPORTED'
   | 'NOT_FOUND'
   | 'ALREADY_EXISTS'

@@ -48,6 +48,7 @@ export { LossyText, Text, TextAsBytes, textIn, UTF8 } from './writables/text.js'
 export { parseType } from './writables/type-expression.js';
 export {
   type AnyWritable,
+  type ComparableWritable,
   defineWritable,
   deserialize,
   type SerializedOperations,

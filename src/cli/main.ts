@@ -5,7 +5,9 @@ import { SequenceFileError } from '../index.js';
 import { addCat } from './commands/cat.js';
 import { addCount } from './commands/count.js';
 import { addInfo } from './commands/info.js';
+import { addRun, respellHadoopOptions } from './commands/run.js';
 import { addWrite } from './commands/write.js';
+import { handleSignals } from './interrupt.js';
 import { examples } from './options.js';
 import { notify } from './terminal.js';
 
@@ -22,18 +24,11 @@ const program = new Command('seqfile')
     examples('info part-00000', 'cat output/ --limit 10', 'write pairs.tsv -o pairs.seq --key text --value int'),
   );
 
-for (const add of [addCat, addInfo, addCount, addWrite]) add(program);
+for (const add of [addCat, addInfo, addCount, addWrite, addRun]) add(program);
 
-// Exiting, unlike dying of the signal, removes unfinished files.
-for (const [signal, number] of [
-  ['SIGHUP', 1],
-  ['SIGINT', 2],
-  ['SIGTERM', 15],
-] as const) {
-  process.on(signal, () => process.exit(128 + number));
-}
+handleSignals();
 
-program.parseAsync().catch((error: unknown) => {
+program.parseAsync(respellHadoopOptions(process.argv)).catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else if (error instanceof SequenceFileError) {

@@ -16,6 +16,13 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+/** Bytes, with an optional K, M or G. */
+export function byteSize(text: string): number {
+  const match = /^(\d{1,15}(?:\.\d+)?)\s*([KMG]?)(i?)B?$/i.exec(text);
+  if (!match) throw new InvalidArgumentError('Expected a size such as 500M or 2G.');
+  return Math.floor(Number(match[1]) * (match[3] ? 1024 : 1000) ** ' KMG'.indexOf(match[2].toUpperCase() || ' '));
+}
+
 /** Collects a repeated `name=value` option. */
 export function namedValues(text: string, earlier: [string, string][] = []): [string, string][] {
   const at = text.indexOf('=');

@@ -86,7 +86,7 @@ export async function prepareEncoder<K, V>(options: WriterOptions<K, V>): Promis
   });
 }
 
-function checkLevel(codec: Codec, level: number | undefined): number | undefined {
+export function checkLevel(codec: Codec, level: number | undefined): number | undefined {
   if (level === undefined) return undefined;
   if (!codec.levels) throw new SequenceFileError('INVALID_OPTION', `the codec ${codec.name} has no compression levels`);
   return integerOption(`the level of ${codec.name}`, level, ...codec.levels);

@@ -1,7 +1,7 @@
 import { TASKS_IN_FLIGHT } from '#codec-threads';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { checkBytes } from '../bytes/byte-writer.js';
-import { entryCount } from '../bytes/column.js';
+import { type Column, entryCount } from '../bytes/column.js';
 import { invalidValue, locate, messageOf, SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
 import type { Encoder, Serializer } from '../format/encoder.js';
@@ -110,6 +110,20 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
       throw new SequenceFileError('INVALID_VALUE', 'the batch has no values; read it without `keysOnly`');
     }
     for (let i = 0; i < batch.count; i++) this.add(COPY, batch.key(i), COPY, batch.value(i));
+    await this.drain();
+  }
+
+  /** @internal Copies serialized records unchecked: entry `2 * i` is a key, and the next is its value. */
+  async appendPairs({ bytes, bounds }: Column): Promise<void> {
+    const key = new ByteReader(bytes);
+    const value = new ByteReader(bytes);
+    for (let i = 0; i < bounds.length; i += 4) {
+      key.position = bounds[i];
+      key.end = bounds[i + 1];
+      value.position = bounds[i + 2];
+      value.end = bounds[i + 3];
+      this.add(COPY, key, COPY, value);
+    }
     await this.drain();
   }
 

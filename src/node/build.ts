@@ -28,6 +28,8 @@ for (const [name, { wasm, notice }] of Object.entries(libraries)) {
 buildSync({
   entryPoints: {
     index: 'dist/index.js',
+    mapreduce: 'dist/mapreduce/index.js',
+    'task-worker': 'dist/mapreduce/local/task-worker.js',
     seqfile: 'dist/cli/main.js',
     'codec-worker': 'dist/codecs/node/codec-worker.js',
   },

@@ -27,15 +27,6 @@ export async function listFiles(
 ): Promise<FileStatus[]> {
   const locations = Array.isArray(paths) ? paths : [paths];
   const files: FileStatus[] = [];
-  const visit = async (fileSystem: FileSystem, status: FileStatus): Promise<void> => {
-    if (status.isDirectory) {
-      for (const child of await dataChildren(fileSystem, status.path)) await visit(fileSystem, child);
-    } else if (status.size === 0) {
-      options.onSkip?.(status.path, 'it is empty');
-    } else {
-      files.push(status);
-    }
-  };
   for (const location of locations) {
     const { fileSystem, matches, isGlob } = await matchPath(location, options);
     for (const status of matches) {
@@ -43,16 +34,45 @@ export async function listFiles(
       if (hidden && isGlob) continue;
       // What a shell makes of `out/*` includes `_SUCCESS` and `_logs`.
       if (hidden && locations.length > 1 && !status.size) options.onSkip?.(status.path, 'its name marks it as hidden');
-      else if (isGlob || status.isDirectory) await visit(fileSystem, status);
+      else if (isGlob || status.isDirectory) await collectFiles(fileSystem, status, files, options);
       else files.push(status);
     }
   }
   return files;
 }
 
+/** How `collectFiles` reads a directory. */
+export interface WalkOptions extends ListOptions {
+  /** For files other than SequenceFiles: an empty one counts, and no directory is a MapFile. */
+  plainFiles?: boolean;
+  skipSubdirectories?: boolean;
+}
+
+/** Adds a file, or the data files of a directory, to `files`. */
+export async function collectFiles(
+  fileSystem: FileSystem,
+  status: FileStatus,
+  files: FileStatus[],
+  options: WalkOptions,
+): Promise<void> {
+  if (status.isDirectory) {
+    for (const child of await (options.plainFiles ? visibleChildren : dataChildren)(fileSystem, status.path)) {
+      if (!(child.isDirectory && options.skipSubdirectories)) await collectFiles(fileSystem, child, files, options);
+    }
+  } else if (status.size === 0 && !options.plainFiles) {
+    options.onSkip?.(status.path, 'it is empty');
+  } else {
+    files.push(status);
+  }
+}
+
+async function visibleChildren(fileSystem: FileSystem, directory: string): Promise<FileStatus[]> {
+  return (await fileSystem.list(directory)).filter(({ name }) => !isHidden(name)).sort(byName);
+}
+
 /** A directory's children in name order, without hidden names or the side files of a MapFile. */
 export async function dataChildren(fileSystem: FileSystem, directory: string): Promise<FileStatus[]> {
-  const children = (await fileSystem.list(directory)).filter(({ name }) => !isHidden(name)).sort(byName);
+  const children = await visibleChildren(fileSystem, directory);
   const isMapFile = children.some(({ name, isDirectory }) => name === 'data' && !isDirectory);
   return children.filter(
     ({ name, isDirectory }) => !isMapFile || isDirectory || (name !== 'index' && name !== 'bloom'),
@@ -78,6 +98,7 @@ export async function checkOutput(
   output: string | URL,
   inputs: readonly (string | URL)[],
   options: StorageOptions = {},
+  role = 'the input',
 ): Promise<void> {
   const canonical = async (location: string | URL) => {
     const { fileSystem, path } = await locatePath(location, options);
@@ -86,7 +107,7 @@ export async function checkOutput(
   const prefix = await canonical(output);
   for (const input of inputs) {
     if (!(await canonical(input)).startsWith(prefix)) continue;
-    const reason = `the output is or holds the input ${input}; choose another output`;
+    const reason = `the output is or holds ${role} ${input}; choose another output`;
     throw new SequenceFileError('INVALID_OPTION', reason, { file: String(output) });
   }
 }

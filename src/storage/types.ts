@@ -62,6 +62,12 @@ export interface FileSystem {
   open(path: string): Promise<RangeSource | ByteStream>;
   /** Starts a file that appears only on `commit`, making the directories above it. */
   create(path: string, options: { overwrite?: boolean }): Promise<Sink>;
+  /** Makes a directory and those above it. */
+  makeDirectory(path: string): Promise<void>;
+  /** Moves a file or a directory to a path that does not exist. */
+  rename(from: string, to: string): Promise<void>;
+  /** Removes a file, or a directory with all that it holds. A missing path is no error. */
+  remove(path: string): Promise<void>;
 }
 
 /** Options of everything that takes a path. */

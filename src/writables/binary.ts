@@ -4,13 +4,19 @@ import { type ByteWriter, checkBytes } from '../bytes/byte-writer.js';
 import { parseBase64, parseHex, toHex } from '../bytes/text.js';
 import { invalidValue } from '../errors.js';
 import { printJsonBytes } from './json.js';
-import { defineWritable, type SerializedOperations, type Writable } from './writable.js';
+import {
+  type ComparableWritable,
+  defineComparable,
+  defineWritable,
+  type SerializedOperations,
+  type Writable,
+} from './writable.js';
 
 const HEX_DIGITS = Uint8Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
 const MD5_LENGTH = 16;
 
 /** The operations of a type that is a length and that many bytes, and that is ordered and hashed by those bytes. */
-export function payloadOperations(readLength: (input: ByteReader) => number): SerializedOperations {
+export function payloadOperations(readLength: (input: ByteReader) => number): Required<SerializedOperations> {
   const payload = (input: ByteReader) => input.skip(readLength(input));
   return {
     skip: payload,
@@ -35,7 +41,7 @@ function printSpacedHex(source: Uint8Array, output: ByteWriter): void {
 }
 
 /** Bytes after a 32-bit length. What is read is a view that is never overwritten. */
-export const BytesWritable: Writable<Uint8Array> = defineWritable<Uint8Array>({
+export const BytesWritable: ComparableWritable<Uint8Array> = defineComparable<Uint8Array>({
   className: 'org.apache.hadoop.io.BytesWritable',
   read: (input) => input.readBytes(input.readInt()),
   write(output, value) {
@@ -48,7 +54,7 @@ export const BytesWritable: Writable<Uint8Array> = defineWritable<Uint8Array>({
 });
 
 /** Sixteen bytes. */
-export const MD5Hash: Writable<Uint8Array> = defineWritable<Uint8Array>({
+export const MD5Hash: ComparableWritable<Uint8Array> = defineComparable<Uint8Array>({
   className: 'org.apache.hadoop.io.MD5Hash',
   read: (input) => input.readBytes(MD5_LENGTH),
   write(output, value) {

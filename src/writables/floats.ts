@@ -2,7 +2,7 @@ import type { ByteReader } from '../bytes/byte-reader.js';
 import { invalidValue } from '../errors.js';
 import { compareNumbers } from './integers.js';
 import { printJsonNumber } from './json.js';
-import { defineWritable, type Writable } from './writable.js';
+import { type ComparableWritable, defineComparable, type Writable } from './writable.js';
 
 /** The double with the fewest digits that is still this float. */
 export function shortestFloat(value: number): number {
@@ -44,8 +44,8 @@ function floating(
   read: (input: ByteReader) => number,
   write: Writable<number>['write'],
   shortest: (value: number) => number,
-): Writable<number> {
-  return defineWritable({
+): ComparableWritable<number> {
+  return defineComparable({
     className: `org.apache.hadoop.io.${name}`,
     read,
     write,

@@ -3,7 +3,7 @@ import type { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter, LongInput } from '../bytes/byte-writer.js';
 import { invalidValue, SequenceFileError } from '../errors.js';
 import { printJsonLong } from './json.js';
-import { defineWritable, type SerializedOperations, type Writable } from './writable.js';
+import { type ComparableWritable, defineComparable, type SerializedOperations, type Writable } from './writable.js';
 
 type Integer = number | bigint;
 
@@ -18,7 +18,7 @@ export function parseInteger(text: string): Integer {
   return Number.isSafeInteger(value) ? value + 0 : BigInt(text);
 }
 
-function integerOperations(read: (input: ByteReader) => Integer): SerializedOperations {
+function integerOperations(read: (input: ByteReader) => Integer): Required<Omit<SerializedOperations, 'sortKey'>> {
   const printText = (input: ByteReader, output: ByteWriter) => output.writeDecimal(read(input));
   return {
     skip: read,
@@ -32,8 +32,12 @@ function integerOperations(read: (input: ByteReader) => Integer): SerializedOper
   };
 }
 
-function int32(name: string, read: Writable<number>['read'], write: Writable<number>['write']): Writable<number> {
-  return defineWritable({
+function int32(
+  name: string,
+  read: Writable<number>['read'],
+  write: Writable<number>['write'],
+): ComparableWritable<number> {
+  return defineComparable({
     className: `org.apache.hadoop.io.${name}`,
     read,
     write,
@@ -53,7 +57,7 @@ function int64(
   write: (output: ByteWriter, value: LongInput) => void,
 ) {
   const variant = <T extends LongInput>(readAs: (input: ByteReader) => T) =>
-    defineWritable<T, LongInput>({
+    defineComparable<T, LongInput>({
       className: `org.apache.hadoop.io.${name}`,
       read: readAs,
       write,
@@ -125,14 +129,14 @@ const variable = int64(
 );
 
 /** A 64-bit integer, read as a `bigint`. Writing also takes a safe integer or a `Long`. */
-export const LongWritable: Writable<bigint, LongInput> = fixed.asBigint;
+export const LongWritable: ComparableWritable<bigint, LongInput> = fixed.asBigint;
 /** LongWritable read as a `Long` of the `long` package. */
-export const LongAsLong: Writable<Long, LongInput> = fixed.asLong;
+export const LongAsLong: ComparableWritable<Long, LongInput> = fixed.asLong;
 /** LongWritable read as a `number`. A value that would lose digits is an error. */
-export const LongAsNumber: Writable<number, LongInput> = fixed.asNumber;
+export const LongAsNumber: ComparableWritable<number, LongInput> = fixed.asNumber;
 /** A 64-bit integer in one to nine bytes, read as a `bigint`. */
-export const VLongWritable: Writable<bigint, LongInput> = variable.asBigint;
+export const VLongWritable: ComparableWritable<bigint, LongInput> = variable.asBigint;
 /** VLongWritable read as a `Long` of the `long` package. */
-export const VLongAsLong: Writable<Long, LongInput> = variable.asLong;
+export const VLongAsLong: ComparableWritable<Long, LongInput> = variable.asLong;
 /** VLongWritable read as a `number`. A value that would lose digits is an error. */
-export const VLongAsNumber: Writable<number, LongInput> = variable.asNumber;
+export const VLongAsNumber: ComparableWritable<number, LongInput> = variable.asNumber;

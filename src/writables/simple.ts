@@ -1,10 +1,10 @@
 import type { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter } from '../bytes/byte-writer.js';
 import { invalidValue } from '../errors.js';
-import { defineWritable, type Writable } from './writable.js';
+import { type ComparableWritable, defineComparable } from './writable.js';
 
 /** No bytes at all. It reads as `null`. */
-export const NullWritable: Writable<null, null | undefined> = defineWritable<null, null | undefined>({
+export const NullWritable: ComparableWritable<null, null | undefined> = defineComparable<null, null | undefined>({
   className: 'org.apache.hadoop.io.NullWritable',
   read: () => null,
   write(_output, value) {
@@ -26,7 +26,7 @@ export const NullWritable: Writable<null, null | undefined> = defineWritable<nul
 const printBoolean = (input: ByteReader, output: ByteWriter) => output.writeUtf8(String(input.readBoolean()));
 
 /** One byte, `true` unless it is zero. */
-export const BooleanWritable: Writable<boolean> = defineWritable<boolean>({
+export const BooleanWritable: ComparableWritable<boolean> = defineComparable<boolean>({
   className: 'org.apache.hadoop.io.BooleanWritable',
   read: (input) => input.readBoolean(),
   write: (output, value) => output.writeBoolean(value),

@@ -6,11 +6,11 @@ import { parseBase64, strictDecoder } from '../bytes/text.js';
 import { invalidValue } from '../errors.js';
 import { payloadOperations } from './binary.js';
 import { printJsonUtf8 } from './json.js';
-import { defineWritable, type SerializedOperations, type Writable } from './writable.js';
+import { type ComparableWritable, defineComparable, type SerializedOperations, type Writable } from './writable.js';
 
 const className = 'org.apache.hadoop.io.Text';
 
-const textOperations: SerializedOperations = {
+const textOperations: Required<SerializedOperations> = {
   ...payloadOperations((input) => input.readVInt()),
   printText: (input, output) => output.copy(input, input.skip(input.readVInt()), input.position),
 };
@@ -37,7 +37,7 @@ function decodedForms(read: (input: ByteReader) => string): Pick<SerializedOpera
 }
 
 /** A string in UTF-8. Reading other bytes is an error, and so is writing a lone surrogate. */
-export const Text: Writable<string> = defineWritable<string>({
+export const Text: ComparableWritable<string> = defineComparable<string>({
   className,
   read: (input) => input.readText(),
   write: (output, value) => output.writeText(value),
@@ -46,7 +46,10 @@ export const Text: Writable<string> = defineWritable<string>({
 });
 
 /** Text read as its bytes, whatever their encoding. Writing also takes a string. */
-export const TextAsBytes: Writable<Uint8Array, Uint8Array | string> = defineWritable<Uint8Array, Uint8Array | string>({
+export const TextAsBytes: ComparableWritable<Uint8Array, Uint8Array | string> = defineComparable<
+  Uint8Array,
+  Uint8Array | string
+>({
   className,
   read: readBytes,
   write: writeStringOrBytes,
@@ -60,7 +63,7 @@ function readLossy(input: ByteReader): string {
 }
 
 /** Text read with U+FFFD in place of whatever is not UTF-8. */
-export const LossyText: Writable<string> = {
+export const LossyText: ComparableWritable<string> = {
   ...Text,
   read: readLossy,
   serialized: { ...textOperations, ...decodedForms(readLossy) },
@@ -86,7 +89,7 @@ export function textIn(encoding: string): Writable<string, Uint8Array> {
 const MAX_UTF8_CHARACTERS = 21_845;
 
 /** The string class that Text replaced, found in old files. */
-export const UTF8: Writable<string> = defineWritable<string>({
+export const UTF8: ComparableWritable<string> = defineComparable<string>({
   className: 'org.apache.hadoop.io.UTF8',
   read: (input) => input.readUTF(),
   write(output, value) {

@@ -27,6 +27,10 @@ export interface Writable<T, In = T> {
   readonly serialized?: Partial<SerializedOperations>;
 }
 
+/** A Writable that has Hadoop's order, hash code and text form, as the scalars do. */
+export type ComparableWritable<T, In = T> = Writable<T, In> &
+  Required<Pick<Writable<T, In>, 'compare' | 'hash' | 'toText'>>;
+
 /** A Writable of any type. */
 export type AnyWritable = Writable<unknown, unknown>;
 
@@ -60,6 +64,13 @@ export function defineWritable<T, In = T>(definition: Writable<T, In>): Writable
     toText: printText && toText,
     ...definition,
   };
+}
+
+/** `defineWritable` for a type whose `serialized` has every operation. */
+export function defineComparable<T, In = T>(
+  definition: Writable<T, In> & { serialized: Required<Pick<SerializedOperations, 'compare' | 'hash' | 'printText'>> },
+): ComparableWritable<T, In> {
+  return defineWritable(definition) as ComparableWritable<T, In>;
 }
 
 /** A Writable's operations on serialized values: its own fast ones, and otherwise ones that decode first. */

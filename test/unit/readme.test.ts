@@ -21,7 +21,8 @@ test("the README's examples run, in order", { timeout: 180_000 }, async () => {
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
   for (const [, language, code] of readme.matchAll(/^```(ts|sh)\n(.*?)^```$/gms)) {
     if (language === 'ts') {
-      const script = `example-${++ran.scripts}.ts`;
+      ran.scripts++;
+      const script = /^\/\/ (\S+\.ts)\n/.exec(code)?.[1] ?? `example-${ran.scripts}.ts`;
       writeFileSync(join(cwd, script), code);
       await check(`tsx ${script}`, code);
       continue;

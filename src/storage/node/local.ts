@@ -43,6 +43,9 @@ const local: FileSystem = {
     attempt(path, () => fs.readdirSync(path)).map((name) => statusOf(join(path, name), stat(join(path, name)))),
   open: async (path) => openLocal(path),
   create: async (path, { overwrite = false }) => createLocal(path, overwrite),
+  makeDirectory: async (path) => void attempt(path, () => fs.mkdirSync(path, { recursive: true })),
+  rename: async (from, to) => attempt(to, () => fs.renameSync(from, to)),
+  remove: async (path) => attempt(path, () => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })),
 };
 
 export function localFileSystem(): FileSystem {

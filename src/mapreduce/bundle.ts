@@ -1,0 +1,99 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { dirname, extname, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { BuildFailure, Loader, Plugin } from 'esbuild';
+import { locate, messageOf, SequenceFileError } from '../errors.js';
+import { invalidJob, jobsOf } from './check-job.js';
+import type { Job } from './job.js';
+import { userLine } from './tasks/failure.js';
+
+const DEFINE_REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+/** Leaves packages where they are installed. This package is always the running copy, wherever the module lies. */
+const linkPackages: Plugin = {
+  name: 'link-packages',
+  setup(build) {
+    build.onResolve({ filter: /^[^./#]/ }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (kind === 'entry-point' || pluginData || isBuiltin(path)) return undefined;
+      const found = /^hadoop-seqfile(\/|$)/.test(path)
+        ? undefined
+        : await build.resolve(path, { kind, resolveDir, pluginData: true });
+      if (found && !/[\\/]node_modules[\\/].*\.([cm]?js|node)$/.test(found.path)) return undefined;
+      const url = found ? pathToFileURL(found.path).href : import.meta.resolve(path);
+      return { path: kind === 'require-call' ? fileURLToPath(url) : url, external: true };
+    });
+  },
+};
+
+/** Lets each source file keep its own location, which it may use to find files beside it. */
+export const keepLocations: Plugin = {
+  name: 'keep-locations',
+  setup(build) {
+    build.onLoad({ filter: /\.[cm]?[jt]s$/ }, async ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      if (!/import\.meta|__dirname|__filename/.test(source)) return undefined;
+      const [url, file, folder] = [pathToFileURL(path).href, path, dirname(path)].map((text) => JSON.stringify(text));
+      const define = {
+        'import.meta.url': url,
+        'import.meta.filename': file,
+        'import.meta.dirname': folder,
+        __filename: file,
+        __dirname: folder,
+      };
+      const loader: Loader = extname(path).endsWith('ts') ? 'ts' : 'js';
+      const { code } = await build.esbuild.transform(source, { loader, define, sourcefile: path, sourcemap: 'inline' });
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+/** Compiles a user's `.ts` or `.js` module and its own imports into one file, which every thread can load at once. */
+export async function compileModule(path: string, outfile: string): Promise<void> {
+  if (!existsSync(path)) throw new SequenceFileError('NOT_FOUND', 'no such module', { file: path });
+  const { build } = await import('esbuild');
+  try {
+    await build({
+      entryPoints: [resolve(path)],
+      outfile,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      target: `node${process.versions.node}`,
+      mainFields: ['main'],
+      conditions: [],
+      banner: { js: DEFINE_REQUIRE },
+      sourcemap: 'inline',
+      sourcesContent: false,
+      logLevel: 'silent',
+      plugins: [linkPackages, keepLocations],
+    });
+  } catch (error) {
+    const [first] = (error as BuildFailure).errors ?? [];
+    const file = first?.location ? `${first.location.file}:${first.location.line}:${first.location.column + 1}` : path;
+    throw new SequenceFileError('INVALID_JOB', first?.text ?? messageOf(error), { file, cause: error });
+  }
+}
+
+/** Loads what `compileModule` wrote, with stack traces that point into the user's source. */
+export async function importCompiled(compiled: string, path: string): Promise<Record<string, unknown>> {
+  process.setSourceMapsEnabled(true);
+  try {
+    return await import(pathToFileURL(compiled).href);
+  } catch (error) {
+    throw new SequenceFileError('INVALID_JOB', messageOf(error), { file: userLine(error) ?? path, cause: error });
+  }
+}
+
+/** The jobs that a compiled module exports. */
+export async function importJobs(compiled: string, path: string): Promise<Job[]> {
+  const { default: exported } = await importCompiled(compiled, path);
+  try {
+    if (exported === undefined) throw invalidJob('the module needs `export default defineJob({ … })`');
+    // CommonJS that was compiled from a module keeps its default export one level down.
+    return jobsOf((exported as { default?: unknown })?.default ?? exported);
+  } catch (error) {
+    throw locate(error, 'INVALID_JOB', { file: path });
+  }
+}

@@ -1,0 +1,171 @@
+import { compareRanges } from '../bytes/arrays.js';
+import { ByteReader } from '../bytes/byte-reader.js';
+import { ColumnWriter } from '../bytes/column.js';
+import { type Serializer, writeKey, writeValue } from '../format/encoder.js';
+import { type Buckets, bucketize } from './buckets.js';
+import { KeyTable } from './key-table.js';
+import type { KeyOrder } from './order.js';
+import { RadixSorter } from './radix.js';
+import { SegmentWriter } from './segment.js';
+import type { Extent, SpillStore } from './store.js';
+import { ValueList } from './value-list.js';
+
+// What a record and a distinct key cost in tables and scratch arrays, besides their bytes.
+const RECORD_OVERHEAD = 12;
+const KEY_OVERHEAD = 96;
+// Combining this often keeps the values in the cache.
+const MIN_VALUES_TO_COMBINE = 2 ** 19;
+
+/** The values of one key in a sorter's memory: those that `members` names from `from` up to `to`. */
+export interface HeldValues {
+  readonly input: ByteReader;
+  readonly offsets: Int32Array;
+  readonly members: Int32Array;
+  from: number;
+  to: number;
+}
+
+export interface SorterOptions {
+  order: KeyOrder;
+  store: SpillStore;
+  /** The bytes to hold before spilling. */
+  budget: number;
+  partitions?: number;
+  /** The partition of a key, if `add` is not told it. */
+  partitionOf?(key: ByteReader): number;
+  /** Replaces a key's values with those that it adds to `into`. */
+  combine?(key: ByteReader, keyId: number, values: HeldValues, into: ValueList): void;
+}
+
+/** Sorts serialized records by partition and key, stably, into segments for `merge`. */
+export class Sorter {
+  /** The serialized size of all that was added. */
+  addedBytes = 0;
+  spilledRecords = 0;
+  private keys = new KeyTable();
+  private values = new ValueList();
+  private combineAt: number;
+  private readonly interning: boolean;
+  private readonly segments: Extent[][];
+
+  constructor(private readonly options: SorterOptions) {
+    const { order, combine, partitions = 1 } = options;
+    // A comparator may tie different keys, whose records must then stay in their order of arrival.
+    this.interning = order.kind === 'bytes' || order.tiesByBytes;
+    this.combineAt = combine ? MIN_VALUES_TO_COMBINE : 2 ** 30 - 1;
+    this.segments = Array.from({ length: partitions }, () => []);
+  }
+
+  /** Adds a record, or throws and adds nothing. */
+  add<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
+    const { keys, values } = this;
+    const keyStart = keys.output.length;
+    const valueStart = values.output.length;
+    try {
+      writeKey(keyType, keys.output, key);
+      writeValue(valueType, values.output, value);
+    } catch (error) {
+      keys.output.length = keyStart;
+      values.output.length = valueStart;
+      throw error;
+    }
+    this.addedBytes += keys.output.length - keyStart + values.output.length - valueStart;
+    values.add(this.interning ? keys.intern(partition) : keys.append(partition));
+    if (values.count >= this.combineAt || this.heldBytes() > this.options.budget) this.relieve();
+  }
+
+  /** Each partition's segments, oldest first. */
+  finish(): Extent[][] {
+    this.combine();
+    this.spill();
+    return this.segments;
+  }
+
+  private heldBytes(): number {
+    const { keys, values } = this;
+    return 2 * keys.output.length + KEY_OVERHEAD * keys.count + values.output.length + RECORD_OVERHEAD * values.count;
+  }
+
+  private relieve(): void {
+    this.combine();
+    if (!this.options.combine || this.heldBytes() > this.options.budget / 2) this.spill();
+    if (this.options.combine) this.combineAt = Math.max(MIN_VALUES_TO_COMBINE, 8 * this.values.count);
+  }
+
+  private combine(): void {
+    const { keys, values, options } = this;
+    if (!options.combine || values.count < 2) return;
+    const { starts, members } = bucketize(values.keyIds, values.count, keys.count);
+    const keyInput = new ByteReader(keys.output.written());
+    const { offsets } = values;
+    const held: HeldValues = { input: new ByteReader(values.output.written()), offsets, members, from: 0, to: 0 };
+    const combined = new ValueList(values);
+    for (let id = 0; id < keys.count; id++) {
+      held.from = starts[id];
+      held.to = starts[id + 1];
+      if (held.to - held.from > 1) {
+        options.combine(this.select(keyInput, id), id, held, combined);
+      } else if (held.to > held.from) {
+        combined.output.copy(held.input, offsets[members[held.from]], offsets[members[held.from] + 1]);
+        combined.add(id);
+      }
+    }
+    this.values = combined;
+  }
+
+  private spill(): void {
+    const { keys, values } = this;
+    if (keys.count === 0) return;
+    const keyInput = new ByteReader(keys.output.written());
+    const valueInput = new ByteReader(values.output.written());
+    const sorted = this.sortKeys(keyInput);
+    const { starts, members } = bucketize(values.keyIds, values.count, keys.count);
+    const writer = new SegmentWriter(this.options.store);
+    for (const [partition, segments] of this.segments.entries()) {
+      for (let i = sorted.starts[partition]; i < sorted.starts[partition + 1]; i++) {
+        const id = sorted.members[i];
+        writer.write(this.select(keyInput, id), valueInput, values.offsets, members, starts[id], starts[id + 1]);
+      }
+      const segment = writer.end();
+      if (segment) segments.push(segment);
+    }
+    this.spilledRecords += values.count;
+    this.keys = new KeyTable();
+    this.values = new ValueList();
+  }
+
+  /** The key ids of each partition, in order. */
+  private sortKeys(input: ByteReader): Buckets {
+    const { count, partitions, offsets } = this.keys;
+    const { order, partitionOf } = this.options;
+    if (partitionOf) for (let id = 0; id < count; id++) partitions[id] = partitionOf(this.select(input, id));
+    const buckets = bucketize(partitions, count, this.segments.length);
+    const { starts, members } = buckets;
+    let sortRange: (from: number, to: number) => void;
+    if (order.kind === 'bytes') {
+      const sortKeys = new ColumnWriter(input.bytes.length + 64);
+      for (let id = 0; id < count; id++) {
+        order.sortKey(this.select(input, id), sortKeys.output);
+        sortKeys.endEntry();
+      }
+      const radix = new RadixSorter(sortKeys.written(), members);
+      sortRange = (from, to) => radix.sort(from, to);
+    } else {
+      const { bytes } = input;
+      const decoded = Array.from({ length: count }, (_, id) => order.read(this.select(input, id)));
+      const compare = (a: number, b: number) =>
+        order.compare(decoded[a], decoded[b]) ||
+        (order.tiesByBytes ? compareRanges(bytes, offsets[a], offsets[a + 1], bytes, offsets[b], offsets[b + 1]) : 0);
+      sortRange = (from, to) => members.set(Array.from(members.subarray(from, to)).sort(compare), from);
+    }
+    for (let partition = 0; partition < this.segments.length; partition++)
+      sortRange(starts[partition], starts[partition + 1]);
+    return buckets;
+  }
+
+  private select(input: ByteReader, id: number): ByteReader {
+    input.position = this.keys.offsets[id];
+    input.end = this.keys.offsets[id + 1];
+    return input;
+  }
+}
