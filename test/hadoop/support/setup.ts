@@ -8,9 +8,9 @@ import { promisify } from 'node:util';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 const cache = join(root, '.cache/hadoop');
-const pom = join(root, 'test/hadoop/pom.xml');
+const hadoopPom = join(root, 'test/hadoop/pom.xml');
 const logSettings = join(root, 'test/hadoop/java/log4j.properties');
-const sourceFolders = ['test/hadoop/java', 'bench/peers/java'].map((folder) => join(root, folder));
+const hadoopSources = ['test/hadoop/java', 'bench/peers/java'].map((folder) => join(root, folder));
 
 const JDK = 'a JDK of version 17 to 22';
 
@@ -18,14 +18,15 @@ let classpath: Promise<string> | undefined;
 
 /** The class path of Hadoop and our Java programs. Downloads and compiles whatever is missing or out of date. */
 export async function hadoopClasspath(): Promise<string> {
-  classpath ??= prepare();
+  classpath ??= buildClasspath(hadoopPom, hadoopSources);
   return classpath;
 }
 
-async function prepare(): Promise<string> {
+/** The class path of a pom's dependencies and of the sources in these folders, compiled against them. */
+export async function buildClasspath(pom: string, sourceFolders: string[]): Promise<string> {
   await checkJdk();
-  const jars = join(await cached('jars', [pom], downloadJars), '*');
-  const sources = await javaSources();
+  const jars = join(await cached('jars', [pom], (folder) => downloadJars(pom, folder)), '*');
+  const sources = await javaSources(sourceFolders);
   const classes = await cached('classes', [pom, logSettings, ...sources], async (folder) => {
     const flags = ['--release', '17', '-encoding', 'UTF-8', '-proc:none'];
     await run('javac', [...flags, '-cp', jars, '-d', folder, ...sources], JDK);
@@ -44,13 +45,13 @@ async function checkJdk(): Promise<void> {
   if (!(major >= 17 && major <= 22)) throw new Error(`Running Hadoop needs ${JDK}, but the PATH has "${found}".`);
 }
 
-async function downloadJars(folder: string): Promise<void> {
+async function downloadJars(pom: string, folder: string): Promise<void> {
   const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
   const settings = [`-Dmaven.repo.local=${join(cache, 'maven')}`, `-DoutputDirectory=${folder}`];
   await run('mvn', ['--batch-mode', '--quiet', '--file', pom, goal, '-DincludeScope=runtime', ...settings], 'Maven');
 }
 
-async function javaSources(): Promise<string[]> {
+async function javaSources(sourceFolders: string[]): Promise<string[]> {
   const sources: string[] = [];
   for (const folder of sourceFolders) {
     const names = await readdir(folder, { recursive: true });
