@@ -4,8 +4,8 @@ import { binary } from './wasm/bzip2-binary.js';
 import { WasmLibrary } from './wasm/library.js';
 
 const MAGIC = Uint8Array.of(0x42, 0x5a, 0x68);
-const BLOCK_MAGIC = [0x31, 0x41, 0x59, 0x26, 0x53, 0x59];
-const END_MAGIC = [0x17, 0x72, 0x45, 0x38, 0x50, 0x90];
+export const BLOCK_MAGIC = [0x31, 0x41, 0x59, 0x26, 0x53, 0x59];
+export const END_MAGIC = [0x17, 0x72, 0x45, 0x38, 0x50, 0x90];
 const OUTPUT_FULL = -8;
 const FAILURES: Record<number, string> = { '-4': 'a check failed', '-5': 'no bzip2 header', '-7': 'it is cut short' };
 

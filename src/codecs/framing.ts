@@ -43,7 +43,7 @@ export function framedDecompressor(decompress: ChunkDecompressor, maxRatio: numb
   };
 }
 
-function lengthAt(bytes: Uint8Array, at: number): number {
+export function lengthAt(bytes: Uint8Array, at: number): number {
   if (at + 4 > bytes.length) throw new Error('a frame is cut short');
   return ((bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3]) >>> 0;
 }

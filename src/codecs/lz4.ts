@@ -1,6 +1,6 @@
 import { nativeLz4 } from '#native-codecs';
 import type { Backend, Transform } from './codec.js';
-import { framedCompressor, framedDecompressor } from './framing.js';
+import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
 
 // Below 64 KiB the native encoder uses 16-bit positions, which is a third faster at the same size.
 const CHUNK_SIZE = 65_000;
@@ -14,6 +14,10 @@ export async function loadCompressor(backend: Backend): Promise<Transform> {
   return framedCompressor((await load(backend)).compress, CHUNK_SIZE);
 }
 
+export async function loadChunkDecompressor(backend: Backend): Promise<ChunkDecompressor> {
+  return (await load(backend)).decompress;
+}
+
 export async function loadDecompressor(backend: Backend): Promise<Transform> {
-  return framedDecompressor((await load(backend)).decompress, MAX_RATIO);
+  return framedDecompressor(await loadChunkDecompressor(backend), MAX_RATIO);
 }

@@ -11,7 +11,7 @@ const LONG_RUN = 4;
 
 export const decompressLzo: Transform = framedDecompressor(decompressChunk, MAX_RATIO);
 
-function decompressChunk(chunk: Uint8Array, maxSize: number): Uint8Array {
+export function decompressChunk(chunk: Uint8Array, maxSize: number): Uint8Array {
   const input = new ByteReader(chunk);
   const output = new ByteWriter(Math.min(maxSize, 256 * 1024));
   // How many literals the last instruction copied, capped at LONG_RUN. It selects the meaning of opcodes below 16.

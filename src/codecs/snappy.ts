@@ -1,7 +1,7 @@
 import { snappyCompressor, snappyUncompressor } from 'hysnappy';
 import { nativeSnappy } from '#native-codecs';
 import type { Backend, Transform } from './codec.js';
-import { framedCompressor, framedDecompressor } from './framing.js';
+import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
 
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
@@ -12,13 +12,17 @@ export async function loadCompressor(backend: Backend): Promise<Transform> {
 }
 
 /** WebAssembly decodes faster than the native library does, so both back ends use it. */
-export async function loadDecompressor(): Promise<Transform> {
+export function chunkDecompressor(): ChunkDecompressor {
   const uncompress = snappyUncompressor();
-  return framedDecompressor((chunk, maxSize) => {
+  return (chunk, maxSize) => {
     const size = declaredSize(chunk);
     if (size > maxSize) throw new Error('a chunk is larger than its frame');
     return uncompress(chunk, size);
-  }, MAX_RATIO);
+  };
+}
+
+export async function loadDecompressor(): Promise<Transform> {
+  return framedDecompressor(chunkDecompressor(), MAX_RATIO);
 }
 
 function declaredSize(chunk: Uint8Array): number {

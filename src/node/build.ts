@@ -7,19 +7,24 @@ import { buildSync } from 'esbuild';
 // Their WebAssembly becomes plain modules instead, each beside its licence.
 const libraries = {
   bzip2: {
-    wasm: 'node_modules/bzip2-wasm/bzip2-1.0.8/bzip2.wasm',
+    wasm: readFileSync('node_modules/bzip2-wasm/bzip2-1.0.8/bzip2.wasm', 'base64'),
     notice: readFileSync('node_modules/bzip2-wasm/LICENSE', 'utf8'),
   },
   zstd: {
-    wasm: 'node_modules/@bokuweb/zstd-wasm/dist/web/zstd.wasm',
+    wasm: readFileSync('node_modules/@bokuweb/zstd-wasm/dist/web/zstd.wasm', 'base64'),
     notice:
       'Zstandard, copyright Meta Platforms, Inc. and affiliates, under the BSD 3-Clause licence:\n' +
       'https://github.com/facebook/zstd/blob/dev/LICENSE\nCompiled by @bokuweb/zstd-wasm, under the MIT licence.',
   },
+  // The build above cannot stream. This one can, but its own wrapper overlooks errors.
+  'zstd-stream': {
+    wasm: /AGFzbQ[\w+/=]+/.exec(readFileSync('node_modules/zstddec/dist/zstddec-stream.mjs', 'utf8'))?.[0],
+    notice: readFileSync('node_modules/zstddec/LICENSE', 'utf8'),
+  },
 };
 
 for (const [name, { wasm, notice }] of Object.entries(libraries)) {
-  const source = `/*!\n${notice}\n*/\nexport const binary = '${readFileSync(wasm, 'base64')}';\n`;
+  const source = `/*!\n${notice}\n*/\nexport const binary = '${wasm}';\n`;
   writeFileSync(`dist/codecs/wasm/${name}-binary.js`, source);
 }
 

@@ -1,11 +1,12 @@
 // Whole compressed files, as text input and output use them, in bounded memory.
 
-import { concat, NO_BYTES } from '../../bytes/arrays.js';
+import { NO_BYTES } from '../../bytes/arrays.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { messageOf, SequenceFileError } from '../../errors.js';
 import { MAX_INT } from '../../limits.js';
 import { codecs } from '../builtin.js';
 import type { Codec, Transform } from '../codec.js';
+import { Lookahead } from '../streams/lookahead.js';
 import { loadTransform } from '../task.js';
 
 const UNREADABLE_SUFFIX = /\.(lzo|xz|lzma|zip|7z|rar|br|lz|tgz|tbz2|txz|zstd|gzip|bzip2|sz)$/i;
@@ -32,9 +33,8 @@ export function codecOfFile(file: string): Codec | undefined {
 
 /** Decompresses a file of one or more streams. A chunk may be overwritten once the next is asked for. */
 export async function* decompressStream(codec: Codec, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const { decompress } = await import('./decompress.js');
   try {
-    yield* decompress(codec, chunks);
+    yield* await decompress(codec, new Lookahead(chunks));
   } catch (cause) {
     if (cause instanceof SequenceFileError && cause.code !== 'BAD_RECORD') throw cause;
     const reason = `the ${codec.name} data is damaged (${messageOf(cause)})`;
@@ -42,28 +42,22 @@ export async function* decompressStream(codec: Codec, chunks: AsyncIterable<Uint
   }
 }
 
-export async function streamCompressor(codec: Codec, level: number | undefined): Promise<StreamCompressor> {
-  if (codec.extension === '.gz' || codec.extension === '.deflate') return zlibCompressor(codec === codecs.gzip, level);
-  return joinedStreams(await loadTransform(codec, { direction: 'compress', backend: 'auto', level, limit: MAX_INT }));
+async function decompress(codec: Codec, input: Lookahead): Promise<AsyncIterable<Uint8Array>> {
+  await input.require(1);
+  if (isZlib(codec)) return (await import('./zlib-stream.js')).inflate(codec.name === 'gzip', input);
+  if (codec.name === 'bzip2') return (await import('../streams/bzip2.js')).decompressBzip2(input);
+  if (codec.name === 'zstd') return (await import('../streams/zstd.js')).decompressZstd(input);
+  return (await import('../streams/framed.js')).decompressFramed(codec.name, input);
 }
 
-/** One stream, because many readers of zlib stop silently after the first. */
-async function zlibCompressor(gzip: boolean, level: number | undefined): Promise<StreamCompressor> {
-  const { createGzip, createDeflate } = await import('node:zlib');
-  const stream = (gzip ? createGzip : createDeflate)({ level, chunkSize: 128 * 1024 });
-  const ready: Uint8Array[] = [];
-  stream.on('data', (bytes) => ready.push(bytes));
-  let fail: (error: Error) => void;
-  stream.on('error', (error) => fail(error));
-  const after = (start: (done: (error?: Error | null) => void) => void) =>
-    new Promise<Uint8Array>((resolve, reject) => {
-      fail = reject;
-      start((error) => (error ? reject(error) : resolve(concat(ready.splice(0)))));
-    });
-  return {
-    write: (bytes) => after((done) => stream.write(bytes, done)),
-    end: () => after((done) => stream.on('end', done).end()),
-  };
+function isZlib({ extension }: Codec): boolean {
+  return extension === '.gz' || extension === '.deflate';
+}
+
+export async function streamCompressor(codec: Codec, level: number | undefined): Promise<StreamCompressor> {
+  // One stream, because many readers of zlib stop silently after the first.
+  if (isZlib(codec)) return (await import('./zlib-stream.js')).deflater(codec.name === 'gzip', level);
+  return joinedStreams(await loadTransform(codec, { direction: 'compress', backend: 'auto', level, limit: MAX_INT }));
 }
 
 /** A complete stream for each piece. Hadoop and the standard tools read on from one to the next. */

@@ -9,10 +9,10 @@ type CFunction = (...parameters: number[]) => number;
 /** What one Emscripten build calls its runtime's parts. */
 export interface RuntimeNames {
   memory: string;
-  initialize: string;
+  initialize?: string;
   malloc: string;
   free: string;
-  resizeHeap: string;
+  resizeHeap?: string;
   memcpy?: string;
 }
 
@@ -27,7 +27,8 @@ export class WasmLibrary {
   static async load(binary: string, names: RuntimeNames): Promise<WasmLibrary> {
     const module = await WebAssembly.compile(fromBase64(binary));
     const supplied: Record<string, CFunction> = {
-      [names.resizeHeap]: (size) => {
+      emscripten_notify_memory_growth: () => 0,
+      [names.resizeHeap ?? '']: (size) => {
         memory.grow(Math.ceil(((size >>> 0) - memory.buffer.byteLength) / PAGE));
         return 1;
       },
@@ -46,7 +47,7 @@ export class WasmLibrary {
     const { exports } = await WebAssembly.instantiate(module, imports);
     const memory = exports[names.memory] as WebAssembly.Memory;
     const functions = exports as Record<string, CFunction>;
-    functions[names.initialize]();
+    if (names.initialize) functions[names.initialize]();
     return new WasmLibrary(functions, memory, names);
   }
 

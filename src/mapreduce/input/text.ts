@@ -104,7 +104,9 @@ export function nLineInput(own: NLineInputOptions = {}): InputFormat<KeyValue<bi
       const splits: InputSplit[] = [];
       for (const { path, size } of await listInput(paths, { ...options, plainFiles: true })) {
         if (size === undefined) {
-          throw new SequenceFileError('UNSUPPORTED', 'nLineInput reads its input twice, so it needs a file', { file: path });
+          throw new SequenceFileError('UNSUPPORTED', 'nLineInput reads its input twice, so it needs a file', {
+            file: path,
+          });
         }
         let seen = 0;
         for await (const lines of readFileLines(path, settings, options, () => ALL_LINES)) {

@@ -26,7 +26,8 @@ export function outputCodec(
   const ownCodec = own.codec === undefined ? undefined : resolveCodec(own.codec);
   if (!(config.getBoolean(`${FILE_OUTPUT}.compress`) ?? ownCodec)) return {};
   const name = config.get(`${FILE_OUTPUT}.compress.codec`)?.trim();
-  const codec = name === undefined || name === ownCodec?.className ? (ownCodec ?? resolveCodec('zlib')) : resolveCodec(name);
+  const codec =
+    name === undefined || name === ownCodec?.className ? (ownCodec ?? resolveCodec('zlib')) : resolveCodec(name);
   // One codec's level means nothing to another.
   return { codec, level: codec === ownCodec ? own.level : undefined };
 }
