@@ -158,6 +158,15 @@ export class ByteWriter {
   writeText(text: string): void {
     if (typeof text !== 'string') throw invalidValue('a string', text);
     const start = this.length;
+    if (this.putShortAscii(text, start + 1)) {
+      this.bytes[start] = text.length;
+      this.length = start + 1 + text.length;
+    } else {
+      this.writeAnyText(text, start);
+    }
+  }
+
+  private writeAnyText(text: string, start: number): void {
     const guess = vintSize(text.length);
     const count = this.encode(text, start + guess);
     const size = vintSize(count);
@@ -168,7 +177,7 @@ export class ByteWriter {
   /** UTF-8 alone, with no length before it. */
   writeUtf8(text: string): void {
     if (typeof text !== 'string') throw invalidValue('a string', text);
-    const count = this.encode(text, this.length);
+    const count = this.putShortAscii(text, this.length) ? text.length : this.encode(text, this.length);
     this.length += count;
   }
 
@@ -216,21 +225,25 @@ export class ByteWriter {
     this.bytes[at] = byte;
   }
 
+  /** Copies a string to `at` without moving `length`, and returns whether it was short and all ASCII. */
+  private putShortAscii(text: string, at: number): boolean {
+    if (text.length > SHORT_TEXT) return false;
+    this.reserve(SHORT_TEXT + 1);
+    const { bytes } = this;
+    let bits = 0;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      bytes[at + i] = code;
+      bits |= code;
+    }
+    return bits < 0x80;
+  }
+
   /** Encodes at or after `length` without moving it, leaves four spare bytes behind, and returns the byte count. */
   private encode(text: string, at: number): number {
     const characters = text.length;
     this.reserve(at - this.length + 3 * characters + 4);
-    const { bytes } = this;
-    if (characters <= SHORT_TEXT) {
-      let bits = 0;
-      for (let i = 0; i < characters; i++) {
-        const code = text.charCodeAt(i);
-        bytes[at + i] = code;
-        bits |= code;
-      }
-      if (bits < 0x80) return characters;
-    }
-    const count = encodeUtf8(text, bytes, at);
+    const count = encodeUtf8(text, this.bytes, at);
     if (count !== characters && !text.isWellFormed()) throw invalidValue('a string without lone surrogates', text);
     return count;
   }

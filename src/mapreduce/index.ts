@@ -1,8 +1,20 @@
 export { Configuration, type Properties, readConfiguration } from './configuration.js';
 export type { Counter, Counters } from './counters.js';
 export type { FormatOptions, InputBatch, InputFormat, InputSplit, SplitOptions } from './input/format.js';
-export { sequenceFileAsBinaryInput, sequenceFileAsTextInput, sequenceFileInput } from './input/sequence-file.js';
-export { keyValueTextInput, nLineInput, textInput } from './input/text.js';
+export {
+  type SequenceFileInputOptions,
+  sequenceFileAsBinaryInput,
+  sequenceFileAsTextInput,
+  sequenceFileInput,
+} from './input/sequence-file.js';
+export {
+  type KeyValueTextInputOptions,
+  keyValueTextInput,
+  type NLineInputOptions,
+  nLineInput,
+  type TextInputOptions,
+  textInput,
+} from './input/text.js';
 export { split, tokens } from './java-strings.js';
 export {
   type Chain,
@@ -20,7 +32,7 @@ export {
 } from './job.js';
 export type { OutputFormat, OutputPart, RecordWriter } from './output/format.js';
 export { sequenceFileOutput } from './output/sequence-file.js';
-export { textOutput } from './output/text.js';
+export { type TextOutputOptions, textOutput } from './output/text.js';
 export { type JobResult, runJob } from './run.js';
 export type { JobProgress, RunOptions } from './runner.js';
 export { sum } from './sum.js';

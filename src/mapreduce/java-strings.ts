@@ -1,23 +1,21 @@
 import { javaRegExp } from './java-regex.js';
 
 const MAX_CACHED_PATTERNS = 256;
-// Bits 9, 10, 12 and 13: TAB, LF, FF and CR.
-const CONTROL_DELIMITERS = 0x3600;
 const LITERAL = /^(?:[^.$|()[{^?*+\\\ud800-\udfff]|\\[^a-zA-Z\d\ud800-\udfff])$/;
 
 /** The words of Java's StringTokenizer. Each character of `delimiters` is one: by default space, TAB, LF, CR and FF. */
 export function tokens(text: string, delimiters?: string): string[] {
   if (delimiters !== undefined) return tokensBetween(text, delimiters);
+  // The engine searches for one character faster than a loop can test for five.
+  const hasControls = text.includes('\t') || text.includes('\n') || text.includes('\r') || text.includes('\f');
+  const spaced = hasControls ? text.replace(/[\t\n\r\f]/g, ' ') : text;
   const words: string[] = [];
-  const { length } = text;
   let start = 0;
-  for (let at = 0; at < length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 32 || (code !== 32 && ((CONTROL_DELIMITERS >> code) & 1) === 0)) continue;
-    if (at > start) words.push(text.slice(start, at));
+  for (let at = spaced.indexOf(' '); at >= 0; at = spaced.indexOf(' ', start)) {
+    if (at > start) words.push(spaced.slice(start, at));
     start = at + 1;
   }
-  if (length > start) words.push(text.slice(start));
+  if (spaced.length > start) words.push(spaced.slice(start));
   return words;
 }
 

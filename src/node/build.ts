@@ -42,6 +42,8 @@ buildSync({
   chunkNames: 'part-[name]-[hash]',
   bundle: true,
   splitting: true,
+  // Bundling turns constants into variables, and this puts their values back in place.
+  minifySyntax: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',

@@ -1,10 +1,13 @@
 import { doubled } from '../bytes/arrays.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 
+// A slot is an id and three words. They hold a short key whole, with its length in the last byte, so that finding it
+// touches nothing else. For any other key they hold its hash, its partition and LONG.
 const SLOT = 4;
-const [HASH, ID, START, LENGTH] = [0, 1, 2, 3];
+const MAX_SHORT = 11;
+const LONG = -1;
 // Random, so that no input makes every key collide. Results do not depend on it.
-const SEED = (Math.random() * 2 ** 32) | 0;
+const SEED = (Math.random() * 2 ** 30) | 0;
 
 /** Numbers serialized keys in order of arrival. A key that repeats is stored and sorted only once. */
 export class KeyTable {
@@ -20,35 +23,25 @@ export class KeyTable {
   intern(partition: number): number {
     const { output, slots } = this;
     const start = this.offsets[this.count];
-    const length = output.length - start;
-    // Zeros after the key let the hash take whole words.
-    output.reserve(4);
+    const end = output.length;
+    // Zeros after the key let it be read in whole words.
+    output.reserve(16);
     const { view } = output;
-    view.setInt32(start + length, 0);
-    let hash = SEED ^ length;
-    for (let at = start; at < start + length; at += 4) {
-      hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
-    // Adding the partition last makes equal bytes with equal hashes mean equal partitions.
-    hash = (Math.imul(hash, 0x85ebca6b) + Math.imul(partition, 0x9e3779b1)) | 0;
+    view.setFloat64(end, 0);
+    view.setInt32(end + 8, 0);
+    const isShort = end - start <= MAX_SHORT && partition === 0;
+    const first = isShort ? view.getInt32(start, true) : hashWords(view, start, end);
+    const second = isShort ? view.getInt32(start + 4, true) : partition;
+    const third = isShort ? view.getInt32(start + 8, true) | ((end - start) << 24) : LONG;
     const mask = slots.length - SLOT;
-    let slot = (hash >>> 4) & mask;
-    for (; slots[slot + ID] !== 0; slot = (slot + SLOT) & mask) {
-      if (
-        slots[slot + HASH] === hash &&
-        slots[slot + LENGTH] === length &&
-        same(view, slots[slot + START], start, length)
-      ) {
-        output.length = start;
-        return slots[slot + ID] - 1;
-      }
+    let slot = mix(first, second, third) & mask;
+    for (; slots[slot] !== 0; slot = (slot + SLOT) & mask) {
+      if (((slots[slot + 1] ^ first) | (slots[slot + 2] ^ second) | (slots[slot + 3] ^ third)) !== 0) continue;
+      if (!isShort && !this.matches(slots[slot] - 1, start, end)) continue;
+      output.length = start;
+      return slots[slot] - 1;
     }
-    slots[slot + HASH] = hash;
-    slots[slot + ID] = this.count + 1;
-    slots[slot + START] = start;
-    slots[slot + LENGTH] = length;
-    if (2 * SLOT * this.count > slots.length) this.rehash();
+    this.occupy(slot, first, second, third);
     return this.append(partition);
   }
 
@@ -63,23 +56,45 @@ export class KeyTable {
     return this.count++;
   }
 
-  private rehash(): void {
+  private matches(id: number, start: number, end: number): boolean {
+    const { view } = this.output;
+    const shift = this.offsets[id] - start;
+    if (this.offsets[id + 1] !== end + shift) return false;
+    let at = start;
+    for (; at + 4 <= end; at += 4) if (view.getInt32(at, true) !== view.getInt32(at + shift, true)) return false;
+    return at === end || (view.getInt32(at, true) ^ view.getInt32(at + shift, true)) << (8 * (4 - end + at)) === 0;
+  }
+
+  private occupy(slot: number, first: number, second: number, third: number): void {
     const old = this.slots;
+    old[slot] = this.count + 1;
+    old[slot + 1] = first;
+    old[slot + 2] = second;
+    old[slot + 3] = third;
+    if (2 * SLOT * this.count <= old.length) return;
     const slots = new Int32Array(2 * old.length);
     const mask = slots.length - SLOT;
     for (let from = 0; from < old.length; from += SLOT) {
-      if (old[from + ID] === 0) continue;
-      let slot = (old[from + HASH] >>> 4) & mask;
-      while (slots[slot + ID] !== 0) slot = (slot + SLOT) & mask;
-      for (let field = 0; field < SLOT; field++) slots[slot + field] = old[from + field];
+      if (old[from] === 0) continue;
+      let to = mix(old[from + 1], old[from + 2], old[from + 3]) & mask;
+      while (slots[to] !== 0) to = (to + SLOT) & mask;
+      for (let field = 0; field < SLOT; field++) slots[to + field] = old[from + field];
     }
     this.slots = slots;
   }
 }
 
-/** Reads up to three bytes past each range. */
-function same(view: DataView, a: number, b: number, length: number): boolean {
-  let i = 0;
-  for (; i + 4 <= length; i += 4) if (view.getInt32(a + i, true) !== view.getInt32(b + i, true)) return false;
-  return i === length || (view.getInt32(a + i, true) ^ view.getInt32(b + i, true)) << (8 * (4 - length + i)) === 0;
+function stir(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+function mix(first: number, second: number, third: number): number {
+  return stir(stir(stir(stir(SEED, first), second), third), 0);
+}
+
+function hashWords(view: DataView, start: number, end: number): number {
+  let hash = SEED ^ (end - start);
+  for (let at = start; at < end; at += 4) hash = stir(hash, view.getInt32(at, true));
+  return hash;
 }

@@ -5,6 +5,7 @@ import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import type { Extent, SpillStore } from './store.js';
+import type { HeldValues } from './value-list.js';
 
 export const SEGMENT_BUFFER_BYTES = 128 * 1024;
 const GROUP_BYTES = 16 * 1024;
@@ -15,22 +16,24 @@ export class SegmentWriter {
 
   constructor(private readonly store: SpillStore) {}
 
-  /** Writes a key, with the values that `members` names from `from` up to `to`. */
-  write(key: ByteReader, values: ByteReader, offsets: Int32Array, members: Int32Array, from: number, to: number): void {
+  /** Writes a key, with the values that are selected. */
+  write(key: ByteReader, values: HeldValues): void {
     const { output } = this;
-    for (let i = from; i < to; ) {
+    while (values.left > 0) {
       const start = output.advance(8);
-      const first = i;
+      const before = values.left;
       output.writeVInt(key.remaining);
       output.copy(key, key.position, key.end);
-      for (const full = output.length + Math.max(GROUP_BYTES, key.remaining); i < to && output.length < full; i++) {
-        const valueStart = offsets[members[i]];
-        const valueEnd = offsets[members[i] + 1];
-        output.writeVInt(valueEnd - valueStart);
-        output.copy(values, valueStart, valueEnd);
+      for (
+        const full = output.length + Math.max(GROUP_BYTES, key.remaining);
+        values.left > 0 && output.length < full;
+      ) {
+        const value = values.next();
+        output.writeVInt(value.remaining);
+        output.copy(value, value.position, value.end);
       }
       output.view.setInt32(start, output.length - start - 4);
-      output.view.setInt32(start + 4, i - first);
+      output.view.setInt32(start + 4, before - values.left);
       if (output.length >= SEGMENT_BUFFER_BYTES) this.flush();
     }
   }

@@ -8,22 +8,13 @@ import type { KeyOrder } from './order.js';
 import { RadixSorter } from './radix.js';
 import { SegmentWriter } from './segment.js';
 import type { Extent, SpillStore } from './store.js';
-import { ValueList } from './value-list.js';
+import { HeldValues, ValueList } from './value-list.js';
 
 // What a record and a distinct key cost in tables and scratch arrays, besides their bytes.
-const RECORD_OVERHEAD = 12;
+const RECORD_OVERHEAD = 16;
 const KEY_OVERHEAD = 96;
 // Combining this often keeps the values in the cache.
 const MIN_VALUES_TO_COMBINE = 2 ** 19;
-
-/** The values of one key in a sorter's memory: those that `members` names from `from` up to `to`. */
-export interface HeldValues {
-  readonly input: ByteReader;
-  readonly offsets: Int32Array;
-  readonly members: Int32Array;
-  from: number;
-  to: number;
-}
 
 export interface SorterOptions {
   order: KeyOrder;
@@ -66,12 +57,14 @@ export class Sorter {
       writeValue(valueType, values.output, value);
     } catch (error) {
       keys.output.length = keyStart;
-      values.output.length = valueStart;
+      values.rewind();
       throw error;
     }
     this.addedBytes += keys.output.length - keyStart + values.output.length - valueStart;
+    const { entries } = values;
     values.add(this.interning ? keys.intern(partition) : keys.append(partition));
-    if (values.count >= this.combineAt || this.heldBytes() > this.options.budget) this.relieve();
+    if (values.entries > entries && (entries >= this.combineAt || this.heldBytes() > this.options.budget))
+      this.relieve();
   }
 
   /** Each partition's segments, oldest first. */
@@ -83,30 +76,28 @@ export class Sorter {
 
   private heldBytes(): number {
     const { keys, values } = this;
-    return 2 * keys.output.length + KEY_OVERHEAD * keys.count + values.output.length + RECORD_OVERHEAD * values.count;
+    return 2 * keys.output.length + KEY_OVERHEAD * keys.count + values.output.length + RECORD_OVERHEAD * values.entries;
   }
 
   private relieve(): void {
     this.combine();
     if (!this.options.combine || this.heldBytes() > this.options.budget / 2) this.spill();
-    if (this.options.combine) this.combineAt = Math.max(MIN_VALUES_TO_COMBINE, 8 * this.values.count);
+    if (this.options.combine) this.combineAt = Math.max(MIN_VALUES_TO_COMBINE, 8 * this.values.entries);
   }
 
   private combine(): void {
     const { keys, values, options } = this;
-    if (!options.combine || values.count < 2) return;
-    const { starts, members } = bucketize(values.keyIds, values.count, keys.count);
+    if (!options.combine) return;
     const keyInput = new ByteReader(keys.output.written());
-    const { offsets } = values;
-    const held: HeldValues = { input: new ByteReader(values.output.written()), offsets, members, from: 0, to: 0 };
+    const held = new HeldValues(values, keys.count);
     const combined = new ValueList(values);
     for (let id = 0; id < keys.count; id++) {
-      held.from = starts[id];
-      held.to = starts[id + 1];
-      if (held.to - held.from > 1) {
+      held.select(id);
+      if (held.left > 1) {
         options.combine(this.select(keyInput, id), id, held, combined);
-      } else if (held.to > held.from) {
-        combined.output.copy(held.input, offsets[members[held.from]], offsets[members[held.from] + 1]);
+      } else if (held.left === 1) {
+        const value = held.next();
+        combined.output.copy(value, value.position, value.end);
         combined.add(id);
       }
     }
@@ -117,19 +108,19 @@ export class Sorter {
     const { keys, values } = this;
     if (keys.count === 0) return;
     const keyInput = new ByteReader(keys.output.written());
-    const valueInput = new ByteReader(values.output.written());
     const sorted = this.sortKeys(keyInput);
-    const { starts, members } = bucketize(values.keyIds, values.count, keys.count);
+    const held = new HeldValues(values, keys.count);
     const writer = new SegmentWriter(this.options.store);
     for (const [partition, segments] of this.segments.entries()) {
       for (let i = sorted.starts[partition]; i < sorted.starts[partition + 1]; i++) {
         const id = sorted.members[i];
-        writer.write(this.select(keyInput, id), valueInput, values.offsets, members, starts[id], starts[id + 1]);
+        held.select(id);
+        this.spilledRecords += held.left;
+        writer.write(this.select(keyInput, id), held);
       }
       const segment = writer.end();
       if (segment) segments.push(segment);
     }
-    this.spilledRecords += values.count;
     this.keys = new KeyTable();
     this.values = new ValueList();
   }

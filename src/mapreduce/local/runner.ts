@@ -17,7 +17,7 @@ const THREAD_BYTES = 100 * MB;
 const SORT_HEADROOM = 4;
 const MIN_SORT_BYTES = 4 * MB;
 // Larger buffers are slower, since they fit no cache.
-const MAX_SORT_BYTES = 80 * MB;
+const MAX_SORT_BYTES = 40 * MB;
 
 /** Runs tasks on this machine: on worker threads if the job is a module that they can load, and otherwise in process. */
 export class LocalRunner implements Runner {

@@ -1,8 +1,7 @@
 import { compareBytes } from '../../bytes/arrays.js';
 import type { ByteReader } from '../../bytes/byte-reader.js';
 import { writeValue } from '../../format/encoder.js';
-import type { HeldValues } from '../../sort/sorter.js';
-import type { ValueList } from '../../sort/value-list.js';
+import type { HeldValues, ValueList } from '../../sort/value-list.js';
 import { type AnyWritable, serialize } from '../../writables/writable.js';
 import { invalidJob } from '../check-job.js';
 import type { Job, RecordTypes, TaskContext } from '../job.js';
@@ -21,18 +20,9 @@ class CombinerValues extends OnceOnlyValues {
   }
 
   next(): IteratorResult<unknown> {
-    const { held } = this;
-    const done = held.from === held.to;
-    let value: unknown;
-    if (done) {
-      this.exhausted = true;
-    } else {
-      const { input, offsets } = held;
-      const index = held.members[held.from++];
-      input.position = offsets[index];
-      input.end = offsets[index + 1];
-      value = this.type.read(input);
-    }
+    const done = this.held.left === 0;
+    this.exhausted = done;
+    const value = done ? undefined : this.type.read(this.held.next());
     // One object for both cases, which the engine then optimizes away.
     return { done, value } as IteratorResult<unknown>;
   }
@@ -53,20 +43,20 @@ export class Combiner {
     const { types } = this;
     const { position, end } = keyInput;
     const keyBytes = () => keyInput.bytes.subarray(position, end);
-    this.inputRecords += held.to - held.from;
+    this.inputRecords += held.left;
     try {
       const key = types.key.read(keyInput);
       const emit = (emittedKey: unknown, value: unknown) => {
         if (emittedKey !== key && compareBytes(serialize(types.key, emittedKey), keyBytes()) !== 0) {
           throw invalidJob('a combiner must emit the key that it was given');
         }
-        into.output.length = into.offsets[into.count];
+        into.rewind();
         writeValue(types.value, into.output, value);
         into.add(keyId);
         this.outputRecords++;
       };
       const result: unknown = this.combine(key, new CombinerValues(key, types.value, held), emit, this.context);
-      into.output.length = into.offsets[into.count];
+      into.rewind();
       if (!isPromise(result)) return;
       result.then(undefined, () => {});
       throw invalidJob('a combiner must be synchronous');

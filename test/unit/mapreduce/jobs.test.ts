@@ -183,7 +183,7 @@ test.each([
 
 test('several reducers need a hash or a partitioner', async () => {
   const key = defineWritable({ className: 'a.B', read() {}, write() {}, compare: () => 0 });
-  await expect(testJob(defineJob({ ...words, shuffle: { key, value: Text } }), [], { reducers: 2 })).rejects.toMatchObject(
-    fault('INVALID_JOB'),
-  );
+  await expect(
+    testJob(defineJob({ ...words, shuffle: { key, value: Text } }), [], { reducers: 2 }),
+  ).rejects.toMatchObject(fault('INVALID_JOB'));
 });
