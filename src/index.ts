@@ -43,6 +43,7 @@ export {
 } from './writables/integers.js';
 export type { JsonOptions } from './writables/json.js';
 export { defaultRegistry, Registry } from './writables/registry.js';
+export type { Shape } from './writables/shape.js';
 export { BooleanWritable, NullWritable } from './writables/simple.js';
 export { LossyText, Text, TextAsBytes, textIn, UTF8 } from './writables/text.js';
 export { parseType } from './writables/type-expression.js';

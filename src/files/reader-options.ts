@@ -42,7 +42,8 @@ export function chooseType<T>(
 ): Writable<T, unknown> {
   if (declared === undefined) return registry.resolve(className) as Writable<T, unknown>;
   const { className: expected }: AnyWritable = checkWritable(side, declared);
-  if (registry.canonicalName(expected) === registry.canonicalName(className)) return declared;
+  if (registry.canonicalName(expected) === registry.canonicalName(className))
+    return declared.withRegistry?.(registry) ?? declared;
   throw new SequenceFileError(
     'TYPE_MISMATCH',
     `the file's ${side} class is ${className}, but ${expected} was declared`,

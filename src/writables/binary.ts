@@ -1,7 +1,7 @@
 import { compareRanges, hashRange, NO_BYTES } from '../bytes/arrays.js';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import { type ByteWriter, checkBytes } from '../bytes/byte-writer.js';
-import { parseBase64, parseHex, toHex } from '../bytes/text.js';
+import { parseHex, toHex } from '../bytes/text.js';
 import { invalidValue } from '../errors.js';
 import { printJsonBytes } from './json.js';
 import {
@@ -49,7 +49,7 @@ export const BytesWritable: ComparableWritable<Uint8Array> = defineComparable<Ui
     output.writeBytes(value);
   },
   fromText: parseHex,
-  fromJson: parseBase64,
+  shape: 'bytes',
   serialized: payloadOperations((input) => input.readInt()),
 });
 
@@ -62,7 +62,7 @@ export const MD5Hash: ComparableWritable<Uint8Array> = defineComparable<Uint8Arr
     output.writeBytes(value);
   },
   fromText: parseHex,
-  fromJson: parseBase64,
+  shape: 'bytes',
   serialized: {
     ...payloadOperations(() => MD5_LENGTH),
     hash: (input) => input.view.getInt32(input.skip(MD5_LENGTH)),
@@ -78,7 +78,7 @@ export function rawWritable(className: string): Writable<Uint8Array> {
     read: (input) => (input.remaining === 0 ? NO_BYTES : input.readBytes(input.remaining)),
     write: (output, value) => output.writeBytes(value),
     fromText: parseHex,
-    fromJson: parseBase64,
+    shape: 'bytes',
     serialized: { skip, printText, printJson },
   });
 }

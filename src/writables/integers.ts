@@ -1,22 +1,11 @@
 import Long from 'long';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter, LongInput } from '../bytes/byte-writer.js';
-import { invalidValue, SequenceFileError } from '../errors.js';
+import { SequenceFileError } from '../errors.js';
 import { printJsonLong } from './json.js';
+import { compareNumbers, type Integer, parseInteger } from './numbers.js';
+import type { Shape } from './shape.js';
 import { type ComparableWritable, defineComparable, type SerializedOperations, type Writable } from './writable.js';
-
-type Integer = number | bigint;
-
-export function compareNumbers(a: Integer, b: Integer): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
-/** An integer in decimal, as a `number` where that is exact. */
-export function parseInteger(text: string): Integer {
-  if (!/^\s*[+-]?\d{1,40}\s*$/.test(text)) throw invalidValue('an integer', text);
-  const value = Number(text);
-  return Number.isSafeInteger(value) ? value + 0 : BigInt(text);
-}
 
 function integerOperations(read: (input: ByteReader) => Integer): Required<Omit<SerializedOperations, 'sortKey'>> {
   const printText = (input: ByteReader, output: ByteWriter) => output.writeDecimal(read(input));
@@ -34,11 +23,13 @@ function integerOperations(read: (input: ByteReader) => Integer): Required<Omit<
 
 function int32(
   name: string,
+  shape: Shape,
   read: Writable<number>['read'],
   write: Writable<number>['write'],
 ): ComparableWritable<number> {
   return defineComparable({
     className: `org.apache.hadoop.io.${name}`,
+    shape,
     read,
     write,
     // `write` refuses what is out of range.
@@ -59,10 +50,10 @@ function int64(
   const variant = <T extends LongInput>(readAs: (input: ByteReader) => T) =>
     defineComparable<T, LongInput>({
       className: `org.apache.hadoop.io.${name}`,
+      shape: 'int64',
       read: readAs,
       write,
       fromText: parseInteger,
-      fromJson: (json) => (typeof json === 'string' ? parseInteger(json) : (json as LongInput)),
       serialized: {
         ...integerOperations(readCompact),
         printJson: (input, output, options) => printJsonLong(readCompact(input), output, options),
@@ -89,6 +80,7 @@ function int64(
 /** One signed byte. */
 export const ByteWritable = int32(
   'ByteWritable',
+  'int8',
   (input) => input.readByte(),
   (output, value) => output.writeByte(value),
 );
@@ -96,6 +88,7 @@ export const ByteWritable = int32(
 /** A 16-bit integer. */
 export const ShortWritable = int32(
   'ShortWritable',
+  'int16',
   (input) => input.readShort(),
   (output, value) => output.writeShort(value),
 );
@@ -103,6 +96,7 @@ export const ShortWritable = int32(
 /** A 32-bit integer. */
 export const IntWritable = int32(
   'IntWritable',
+  'int32',
   (input) => input.readInt(),
   (output, value) => output.writeInt(value),
 );
@@ -110,6 +104,7 @@ export const IntWritable = int32(
 /** A 32-bit integer in one to five bytes. */
 export const VIntWritable = int32(
   'VIntWritable',
+  'int32',
   (input) => input.readVInt(),
   (output, value) => output.writeVInt(value),
 );

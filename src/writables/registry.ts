@@ -7,6 +7,8 @@ import { type AnyWritable, checkWritable } from './writable.js';
 
 /** Says which Writable reads each Java class. A registry never changes: `with` and `withAlias` return a new one. */
 export class Registry {
+  private readonly bound = new Map<AnyWritable, AnyWritable>();
+
   private constructor(
     private readonly types: ReadonlyMap<string, AnyWritable>,
     private readonly aliases: ReadonlyMap<string, string>,
@@ -34,7 +36,10 @@ export class Registry {
   }
 
   get(name: string): AnyWritable | undefined {
-    return this.types.get(this.canonicalName(name));
+    const type = this.types.get(this.canonicalName(name));
+    if (!type?.withRegistry) return type;
+    if (!this.bound.has(type)) this.bound.set(type, type.withRegistry(this));
+    return this.bound.get(type);
   }
 
   /** Like `get`, but an unknown class reads as its serialized bytes. */

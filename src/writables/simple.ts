@@ -6,6 +6,7 @@ import { type ComparableWritable, defineComparable } from './writable.js';
 /** No bytes at all. It reads as `null`. */
 export const NullWritable: ComparableWritable<null, null | undefined> = defineComparable<null, null | undefined>({
   className: 'org.apache.hadoop.io.NullWritable',
+  shape: 'null',
   read: () => null,
   write(_output, value) {
     if (value !== null && value !== undefined) throw invalidValue('null', value);
@@ -28,6 +29,7 @@ const printBoolean = (input: ByteReader, output: ByteWriter) => output.writeUtf8
 /** One byte, `true` unless it is zero. */
 export const BooleanWritable: ComparableWritable<boolean> = defineComparable<boolean>({
   className: 'org.apache.hadoop.io.BooleanWritable',
+  shape: 'boolean',
   read: (input) => input.readBoolean(),
   write: (output, value) => output.writeBoolean(value),
   fromText(text) {

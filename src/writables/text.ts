@@ -2,7 +2,7 @@ import { decodeUtf8 } from '#utf8';
 import { isBytes } from '../bytes/arrays.js';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter } from '../bytes/byte-writer.js';
-import { parseBase64, strictDecoder } from '../bytes/text.js';
+import { strictDecoder } from '../bytes/text.js';
 import { invalidValue } from '../errors.js';
 import { payloadOperations } from './binary.js';
 import { printJsonUtf8 } from './json.js';
@@ -39,6 +39,7 @@ function decodedForms(read: (input: ByteReader) => string): Pick<SerializedOpera
 /** A string in UTF-8. Reading other bytes is an error, and so is writing a lone surrogate. */
 export const Text: ComparableWritable<string> = defineComparable<string>({
   className,
+  shape: 'string',
   read: (input) => input.readText(),
   write: (output, value) => output.writeText(value),
   fromText: (text) => text,
@@ -54,7 +55,7 @@ export const TextAsBytes: ComparableWritable<Uint8Array, Uint8Array | string> = 
   read: readBytes,
   write: writeStringOrBytes,
   fromText: (text) => text,
-  fromJson: parseBase64,
+  shape: 'bytes',
   serialized: textOperations,
 });
 
@@ -75,6 +76,7 @@ export function textIn(encoding: string): Writable<string, Uint8Array> {
   const read = (input: ByteReader) => decode(readBytes(input));
   return {
     className,
+    shape: 'string',
     read,
     write(output, value) {
       if (!isBytes(value)) throw invalidValue(`a Uint8Array in ${encoding}`, value);
@@ -91,6 +93,7 @@ const MAX_UTF8_CHARACTERS = 21_845;
 /** The string class that Text replaced, found in old files. */
 export const UTF8: ComparableWritable<string> = defineComparable<string>({
   className: 'org.apache.hadoop.io.UTF8',
+  shape: 'string',
   read: (input) => input.readUTF(),
   write(output, value) {
     if (value?.length > MAX_UTF8_CHARACTERS) throw invalidValue(`at most ${MAX_UTF8_CHARACTERS} characters`, value);

@@ -4,6 +4,8 @@ import { ByteWriter } from '../bytes/byte-writer.js';
 import { lossyText } from '../bytes/text.js';
 import { SequenceFileError } from '../errors.js';
 import { type JsonOptions, printJsonValue } from './json.js';
+import type { Registry } from './registry.js';
+import { type Shape, shapeFromJson, shapeToJson } from './shape.js';
 
 /** How one Java class is serialized. It reads as `T` and is written from `In`. */
 export interface Writable<T, In = T> {
@@ -11,6 +13,14 @@ export interface Writable<T, In = T> {
   readonly className: string;
   read(input: ByteReader): T;
   write(output: ByteWriter, value: In): void;
+  /** What its values are. It gives the JSON forms, and the columns of an export. Default `variant`. */
+  readonly shape?: Shape;
+  /** For a class that holds others by name: the same Writable, finding them in `registry`. */
+  withRegistry?(registry: Registry): Writable<T, In>;
+  /** Loads what `read` needs. A reader awaits it. */
+  load?(): Promise<void>;
+  /** A random value, for fixtures, where `shape` does not say enough. `random` gives numbers from 0 up to 1. */
+  sample?(random: () => number): In;
   /** Hadoop's sort order. */
   compare?(a: T, b: T): number;
   /** Java's `hashCode`, which decides a key's partition. */
@@ -46,9 +56,9 @@ export interface SerializedOperations {
   sortKey?(input: ByteReader, output: ByteWriter): void;
 }
 
-/** Makes a Writable, and fills in `compare`, `hash` and `toText` from `serialized` where it has them. */
+/** Makes a Writable. It fills in the JSON forms from `shape`, and `compare`, `hash` and `toText` from `serialized`. */
 export function defineWritable<T, In = T>(definition: Writable<T, In>): Writable<T, In> {
-  const { className, read, write, serialized: { compare, hash, printText } = {} } = definition;
+  const { className, read, write, shape, serialized: { compare, hash, printText } = {} } = definition;
   if (typeof className !== 'string' || typeof read !== 'function' || typeof write !== 'function') {
     throw new SequenceFileError('INVALID_OPTION', 'a Writable needs a className, and read and write functions');
   }
@@ -62,6 +72,8 @@ export function defineWritable<T, In = T>(definition: Writable<T, In>): Writable
     compare: compare && ((a, b) => compare(bytesOf(a), bytesOf(b))),
     hash: hash && ((value) => hash(bytesOf(value))),
     toText: printText && toText,
+    toJson: shape && ((value) => shapeToJson(shape, value)),
+    fromJson: shape && ((json) => shapeFromJson(shape, json) as In),
     ...definition,
   };
 }
