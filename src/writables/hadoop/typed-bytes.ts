@@ -1,0 +1,179 @@
+import { hashRange } from '../../bytes/arrays.js';
+import type { ByteReader } from '../../bytes/byte-reader.js';
+import type { ByteWriter } from '../../bytes/byte-writer.js';
+import { toHex } from '../../bytes/text.js';
+import { invalidValue } from '../../errors.js';
+import { BytesWritable, payloadOperations } from '../binary.js';
+import { DoubleWritable, FloatWritable } from '../floats.js';
+import { ByteWritable, IntWritable, LongWritable } from '../integers.js';
+import { checkList, checkMembers } from '../shape.js';
+import { BooleanWritable } from '../simple.js';
+import { type AnyWritable, defineWritable, serialize, type Writable } from '../writable.js';
+import { badRecord, checkCount, hashMapOrder, jsonOf, parsedBy, textOf } from './members.js';
+import { sampleInt, sampleWord } from './samples.js';
+
+/** A value of Hadoop Streaming's typed bytes. A numeric `type` is an application's own code, from 50 to 200. */
+export type TypedValue =
+  | { type: 'bytes' | number; value: Uint8Array }
+  | { type: 'boolean'; value: boolean }
+  | { type: 'byte' | 'int' | 'float' | 'double'; value: number }
+  | { type: 'long'; value: bigint }
+  | { type: 'string'; value: string }
+  | { type: 'vector' | 'list'; value: TypedValue[] }
+  | { type: 'map'; value: { key: TypedValue; value: TypedValue }[] };
+
+// By code.
+const NAMES = ['bytes', 'byte', 'boolean', 'int', 'long', 'float', 'double', 'string', 'vector', 'list', 'map'];
+const [VECTOR, LIST, MAP, END_OF_LIST] = [8, 9, 10, 255];
+
+/** Writes what `write` does after its size in 32 bits. */
+function writeSized(output: ByteWriter, write: () => void): void {
+  const start = output.advance(4);
+  write();
+  output.view.setInt32(start, output.length - start - 4);
+}
+
+const string: Writable<string> = {
+  className: 'java.lang.String',
+  read: (input) => input.readUtf8(input.readInt()),
+  write: (output, value) => writeSized(output, () => output.writeUtf8(value)),
+  toText: (value) => value,
+};
+const bytes: Writable<Uint8Array> = { ...BytesWritable, toText: toHex };
+const SCALARS: AnyWritable[] = [
+  bytes,
+  ByteWritable,
+  BooleanWritable,
+  IntWritable,
+  LongWritable,
+  FloatWritable,
+  DoubleWritable,
+  string,
+];
+
+const isOwnCode = (code: number) => Number.isInteger(code) && code >= 50 && code <= 200;
+const scalarOf = (code: number): AnyWritable | undefined => (isOwnCode(code) ? bytes : SCALARS[code]);
+
+function codeOf(typed: unknown): number {
+  const { type } = checkMembers(typed, ['type', 'value']);
+  const code = typeof type === 'number' && isOwnCode(type) ? type : NAMES.indexOf(type as string);
+  if (code < 0) throw invalidValue(`one of the types ${NAMES.join(', ')}, or a code from 50 to 200`, type);
+  return code;
+}
+
+function readTyped(input: ByteReader, code = input.readUnsignedByte()): TypedValue {
+  const scalar = scalarOf(code);
+  if (!scalar && code > MAP) throw badRecord(`${code} is not a type code of typed bytes`);
+  const value = scalar ? scalar.read(input) : input.nested(() => readItems(input, code));
+  return { type: NAMES[code] ?? code, value } as TypedValue;
+}
+
+function readItems(input: ByteReader, code: number): unknown[] {
+  const items: unknown[] = [];
+  if (code === LIST) {
+    for (let next = input.readUnsignedByte(); next !== END_OF_LIST; next = input.readUnsignedByte()) {
+      items.push(readTyped(input, next));
+    }
+  } else {
+    for (let left = checkCount(input, input.readInt(), 2); left > 0; left--) {
+      items.push(code === VECTOR ? readTyped(input) : { key: readTyped(input), value: readTyped(input) });
+    }
+  }
+  return items;
+}
+
+function writeTyped(output: ByteWriter, typed: unknown): void {
+  const code = codeOf(typed);
+  const { value } = typed as TypedValue;
+  const scalar = scalarOf(code);
+  output.put(code);
+  if (scalar) {
+    scalar.write(output, value);
+    return;
+  }
+  const items = checkList(value);
+  if (code !== LIST) output.writeInt(items.length);
+  for (const item of items) {
+    const entry = code === MAP ? checkMembers(item, ['key', 'value']) : undefined;
+    if (entry) writeTyped(output, entry.key);
+    writeTyped(output, entry ? entry.value : item);
+  }
+  if (code === LIST) output.put(END_OF_LIST);
+}
+
+function convert(typed: unknown, change: typeof jsonOf): TypedValue {
+  const code = codeOf(typed);
+  const { type, value } = typed as TypedValue;
+  const scalar = scalarOf(code);
+  const convertItem = (item: unknown) => {
+    if (code !== MAP) return convert(item, change);
+    const entry = checkMembers(item, ['key', 'value']);
+    return { key: convert(entry.key, change), value: convert(entry.value, change) };
+  };
+  return { type, value: scalar ? change(scalar, value) : checkList(value).map(convertItem) } as TypedValue;
+}
+
+/** The hash code of the Java object that the value decodes to, which orders a map's text. */
+function javaHash(typed: TypedValue): number {
+  const chain = (start: number, codes: number[]) => codes.reduce((h, code) => (Math.imul(h, 31) + code) | 0, start);
+  switch (typed.type) {
+    case 'boolean':
+      return typed.value ? 1231 : 1237;
+    case 'byte':
+    case 'int':
+      return typed.value;
+    case 'long':
+    case 'float':
+    case 'double': {
+      const bits = serialize(SCALARS[codeOf(typed)], typed.value);
+      return bits.reduce((h, byte, index) => h ^ (byte << (24 - 8 * (index & 3))), 0);
+    }
+    case 'string':
+      return chain(
+        0,
+        typed.value.split('').map((unit) => unit.charCodeAt(0)),
+      );
+    case 'vector':
+    case 'list':
+      return chain(1, typed.value.map(javaHash));
+    case 'map':
+      return typed.value.reduce((sum, { key, value }) => (sum + (javaHash(key) ^ javaHash(value))) | 0, 0);
+    default:
+      return hashRange(typed.value, 0, typed.value.length);
+  }
+}
+
+function toText(typed: TypedValue): string {
+  if (typed.type === 'vector' || typed.type === 'list') return `[${typed.value.map(toText).join(', ')}]`;
+  if (typed.type !== 'map') return textOf(scalarOf(codeOf(typed)) ?? bytes, typed.value);
+  const entries = hashMapOrder(typed.value, ({ key }) => javaHash(key));
+  return `{${entries.map(({ key, value }) => `${toText(key)}=${toText(value)}`).join(', ')}}`;
+}
+
+const { hash, compare, sortKey } = payloadOperations((input) => input.readInt());
+
+/** One value of typed bytes, as `{ type: 'int', value: 1 }`. It is hashed and ordered as a BytesWritable. */
+export const TypedBytesWritable: Writable<TypedValue> = defineWritable<TypedValue>({
+  className: 'org.apache.hadoop.typedbytes.TypedBytesWritable',
+  shape: 'variant',
+  read(input) {
+    const start = input.skip(input.readInt());
+    const outerEnd = input.end;
+    input.end = input.position;
+    input.position = start;
+    try {
+      const typed = readTyped(input);
+      input.expectEnd();
+      return typed;
+    } finally {
+      input.end = outerEnd;
+    }
+  },
+  write: (output, typed) => writeSized(output, () => writeTyped(output, typed)),
+  toText,
+  toJson: (typed) => convert(typed, jsonOf),
+  fromJson: (json) => convert(json, parsedBy),
+  sample: (random) =>
+    random() < 0.5 ? { type: 'string', value: sampleWord(random) } : { type: 'int', value: sampleInt(random) },
+  serialized: { hash, compare, sortKey },
+});
