@@ -1,28 +1,30 @@
 // The composites whose member classes are in the Java code and not in the file.
 
 import { invalidValue, SequenceFileError } from '../../errors.js';
+import { childHooks } from '../compose.js';
+import { randomValue } from '../random.js';
 import { checkList, checkMembers } from '../shape.js';
-import { type AnyWritable, canBeEmpty, checkWritable, type Writable } from '../writable.js';
-import { badRecord, type ClassedValue, checkCount, holding, IO, jsonOf, parsedBy, textOf } from './members.js';
-import { sampleList, sampleOf } from './samples.js';
+import { ANONYMOUS, type AnyWritable, canBeEmpty, checkWritable, type Writable } from '../writable.js';
+import { badRecord, type ClassedValue, checkCount, IO, jsonOf, parsedBy, textOf } from './members.js';
+import { sampleList } from './samples.js';
 
-// Elements of no bytes can't be checked against the input.
-const MAX_EMPTY_ELEMENTS = 2 ** 16;
 const MAX_CHOICES = 256;
 
 /** A TwoDArrayWritable of `element`: an array of rows, which may differ in length. */
 export function twoDArray<T, In>(element: Writable<T, In>): Writable<T[][], readonly (readonly In[])[]> {
-  const mayBeEmpty = canBeEmpty(checkWritable('the element of twoDArray', element));
+  if (canBeEmpty(checkWritable('the element of twoDArray', element))) {
+    throw new SequenceFileError('INVALID_OPTION', 'the elements of twoDArray must take at least a byte');
+  }
   const convert = (rows: unknown, change: typeof jsonOf) =>
     checkList(rows).map((row) => checkList(row).map((item) => change(element, item) as In));
   return {
-    className: `${IO}TwoDArrayWritable`,
+    className: ANONYMOUS,
     shape: { list: { list: element.shape ?? 'variant' } },
-    ...holding([element], ([bound]) => twoDArray(bound as Writable<T, In>)),
+    ...childHooks([element], ([bound]) => twoDArray(bound as Writable<T, In>)),
     read(input) {
       const lengths = Array.from({ length: checkCount(input, input.readInt(), 4) }, () => input.readInt());
       const total = lengths.reduce((sum, length) => sum + checkCount(input, length, 0), 0);
-      checkCount(input, total, mayBeEmpty && total <= MAX_EMPTY_ELEMENTS ? 0 : 1);
+      checkCount(input, total, 1);
       return lengths.map((length) => Array.from({ length }, () => element.read(input)));
     },
     write(output, value) {
@@ -33,15 +35,14 @@ export function twoDArray<T, In>(element: Writable<T, In>): Writable<T[][], read
     },
     toJson: (rows) => convert(rows, jsonOf),
     fromJson: (json) => convert(json, parsedBy),
-    sample:
-      element.sample && ((random) => sampleList(random, () => sampleList(random, () => sampleOf(element, random)))),
+    sample: (random) => sampleList(random, () => sampleList(random, () => randomValue(element, random))),
   };
 }
 
 /** A GenericWritable whose `getTypes()` lists `types`, in this order. A value is `{ class, value }`. */
 export function generic(...types: AnyWritable[]): Writable<ClassedValue> {
   const names = types.map((type) => checkWritable('each type of generic', type).className);
-  if (types.length === 0 || types.length > MAX_CHOICES || new Set(names).size < names.length) {
+  if (types.length === 0 || types.length > MAX_CHOICES || new Set([ANONYMOUS, ...names]).size <= names.length) {
     const reason = `generic takes from 1 to ${MAX_CHOICES} types, each with a class name of its own`;
     throw new SequenceFileError('INVALID_OPTION', reason);
   }
@@ -56,9 +57,9 @@ export function generic(...types: AnyWritable[]): Writable<ClassedValue> {
     return { class: names[index], value: change(types[index], (member as ClassedValue).value) };
   };
   return {
-    className: `${IO}GenericWritable`,
+    className: ANONYMOUS,
     shape: 'variant',
-    ...holding(types, (bound) => generic(...bound)),
+    ...childHooks(types, (bound) => generic(...bound)),
     read(input) {
       const index = input.readUnsignedByte();
       if (index >= types.length) throw badRecord(`it holds type ${index}, counted from 0, of ${types.length} declared`);
@@ -74,7 +75,7 @@ export function generic(...types: AnyWritable[]): Writable<ClassedValue> {
     fromJson: (json) => convert(json, parsedBy),
     sample(random) {
       const index = Math.floor(random() * types.length);
-      return { class: names[index], value: sampleOf(types[index], random) };
+      return { class: names[index], value: randomValue(types[index], random) };
     },
   };
 }

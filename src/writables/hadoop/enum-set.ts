@@ -1,4 +1,5 @@
 import { invalidValue } from '../../errors.js';
+import { string32 } from '../fields.js';
 import { checkList, checkMembers } from '../shape.js';
 import { UTF8 } from '../text.js';
 import { defineWritable, type Writable } from '../writable.js';
@@ -35,10 +36,7 @@ export const EnumSetWritable: Writable<EnumSetValue> = defineWritable<EnumSetVal
       UTF8.write(output, name);
       UTF8.write(output, constant as string);
     }
-    if (constants.length > 0) return;
-    const start = output.advance(4);
-    output.writeUtf8(name);
-    output.view.setInt32(start, output.length - start - 4);
+    if (constants.length === 0) string32.write(output, name);
   },
   toText: ({ values }) => (values === null ? '(null)' : `[${values.join(', ')}]`),
   sample: (random) => ({

@@ -33,7 +33,7 @@ export function memberType(classes: Classes, name: string): AnyWritable {
   if (type) return type;
   const combinator = ARRAY_ADVICE.get(name);
   const remedy = combinator
-    ? `which does not store the class of its elements; register ${combinator}`
+    ? `which does not store the class of its elements; register named('${name}', ${combinator})`
     : 'which is not registered; register a Writable for it';
   const how = 'with registry.with(...) or --types MODULE, or keep whole records as bytes with --format raw';
   throw new SequenceFileError('UNSUPPORTED', `it holds the class ${JSON.stringify(name)}, ${remedy} ${how}`);
@@ -93,15 +93,4 @@ export function hashMapOrder<T>(items: readonly T[], hash: (item: T) => number):
     .map(({ item, code }) => ({ item, bucket: (code ^ (code >>> 16)) & (buckets - 1) }))
     .sort((a, b) => a.bucket - b.bucket)
     .map(({ item }) => item);
-}
-
-/** The hooks of a composite that is built round `types`. */
-export function holding<W>(types: readonly AnyWritable[], rebuild: (types: AnyWritable[]) => W) {
-  const bind: (registry: Parameters<NonNullable<AnyWritable['withRegistry']>>[0]) => W = (registry) =>
-    rebuild(types.map((type) => type.withRegistry?.(registry) ?? type));
-  const load = async () => void (await Promise.all(types.map((type) => type.load?.())));
-  return {
-    withRegistry: types.some((type) => type.withRegistry) ? bind : undefined,
-    load: types.some((type) => type.load) ? load : undefined,
-  };
 }

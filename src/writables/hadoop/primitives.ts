@@ -2,6 +2,7 @@ import type { ByteReader } from '../../bytes/byte-reader.js';
 import { type ByteWriter, checkBytes } from '../../bytes/byte-writer.js';
 import { parseBase64 } from '../../bytes/text.js';
 import { invalidValue } from '../../errors.js';
+import { char } from '../fields.js';
 import { DoubleWritable, FloatWritable } from '../floats.js';
 import { ByteWritable, IntWritable, LongWritable, ShortWritable } from '../integers.js';
 import { checkList, checkMembers } from '../shape.js';
@@ -11,20 +12,10 @@ import type { AnyWritable, Writable } from '../writable.js';
 import { badRecord, checkCount, IO, jsonOf, parsedBy } from './members.js';
 import { sampleInt, sampleList } from './samples.js';
 
-const char: Writable<string> = {
-  className: 'char',
-  read: (input) => String.fromCharCode(input.readUnsignedShort()),
-  write(output, value) {
-    if (typeof value !== 'string' || value.length !== 1) throw invalidValue('one UTF-16 character', value);
-    output.writeUnsignedShort(value.charCodeAt(0));
-  },
-  toText: (value) => value.toWellFormed(),
-};
-
 /** Java's primitive types, each with the letter that stands for it in the class name of an array. */
 export const PRIMITIVES = new Map<string, { letter: string; type: AnyWritable }>([
   ['boolean', { letter: 'Z', type: BooleanWritable }],
-  ['char', { letter: 'C', type: char }],
+  ['char', { letter: 'C', type: { ...char, toText: (value: string) => value.toWellFormed() } }],
   ['byte', { letter: 'B', type: ByteWritable }],
   ['short', { letter: 'S', type: ShortWritable }],
   ['int', { letter: 'I', type: IntWritable }],

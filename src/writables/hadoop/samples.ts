@@ -1,7 +1,5 @@
-import type { Writable } from '../writable.js';
+import type { Random } from '../random.js';
 import { type ClassedValue, IO } from './members.js';
-
-type Random = () => number;
 
 export function sampleInt(random: Random): number {
   return Math.floor(random() * 2 ** 32) | 0;
@@ -22,8 +20,4 @@ export function sampleMember(random: Random): ClassedValue {
   if (choice < 0.7) return { class: `${IO}IntWritable`, value: sampleInt(random) };
   if (choice < 0.9) return { class: `${IO}LongWritable`, value: BigInt(sampleInt(random)) << 31n };
   return { class: `${IO}BooleanWritable`, value: random() < 0.5 };
-}
-
-export function sampleOf<In>(type: Writable<unknown, In>, random: Random): In {
-  return type.sample?.(random) as In;
 }

@@ -1,4 +1,3 @@
-import { hashRange } from '../../bytes/arrays.js';
 import type { ByteReader } from '../../bytes/byte-reader.js';
 import type { ByteWriter } from '../../bytes/byte-writer.js';
 import { toHex } from '../../bytes/text.js';
@@ -8,8 +7,8 @@ import { DoubleWritable, FloatWritable } from '../floats.js';
 import { ByteWritable, IntWritable, LongWritable } from '../integers.js';
 import { checkList, checkMembers } from '../shape.js';
 import { BooleanWritable } from '../simple.js';
-import { type AnyWritable, defineWritable, serialize, type Writable } from '../writable.js';
-import { badRecord, checkCount, hashMapOrder, jsonOf, parsedBy, textOf } from './members.js';
+import { type AnyWritable, defineWritable, type Writable } from '../writable.js';
+import { badRecord, checkCount, jsonOf, parsedBy, textOf } from './members.js';
 import { sampleInt, sampleWord } from './samples.js';
 
 /** A value of Hadoop Streaming's typed bytes. A numeric `type` is an application's own code, from 50 to 200. */
@@ -37,6 +36,7 @@ const string: Writable<string> = {
   className: 'java.lang.String',
   read: (input) => input.readUtf8(input.readInt()),
   write: (output, value) => writeSized(output, () => output.writeUtf8(value)),
+  compare: (a, b) => Number(a > b) - Number(a < b),
   toText: (value) => value,
 };
 const bytes: Writable<Uint8Array> = { ...BytesWritable, toText: toHex };
@@ -113,40 +113,18 @@ function convert(typed: unknown, change: typeof jsonOf): TypedValue {
   return { type, value: scalar ? change(scalar, value) : checkList(value).map(convertItem) } as TypedValue;
 }
 
-/** The hash code of the Java object that the value decodes to, which orders a map's text. */
-function javaHash(typed: TypedValue): number {
-  const chain = (start: number, codes: number[]) => codes.reduce((h, code) => (Math.imul(h, 31) + code) | 0, start);
-  switch (typed.type) {
-    case 'boolean':
-      return typed.value ? 1231 : 1237;
-    case 'byte':
-    case 'int':
-      return typed.value;
-    case 'long':
-    case 'float':
-    case 'double': {
-      const bits = serialize(SCALARS[codeOf(typed)], typed.value);
-      return bits.reduce((h, byte, index) => h ^ (byte << (24 - 8 * (index & 3))), 0);
-    }
-    case 'string':
-      return chain(
-        0,
-        typed.value.split('').map((unit) => unit.charCodeAt(0)),
-      );
-    case 'vector':
-    case 'list':
-      return chain(1, typed.value.map(javaHash));
-    case 'map':
-      return typed.value.reduce((sum, { key, value }) => (sum + (javaHash(key) ^ javaHash(value))) | 0, 0);
-    default:
-      return hashRange(typed.value, 0, typed.value.length);
-  }
+/** Hadoop decodes a map into a TreeMap. Keys that it can't compare, and so can't print, stay as they are. */
+function inKeyOrder<E extends { key: TypedValue }>(entries: E[]): E[] {
+  const scalar = entries.length > 0 ? scalarOf(codeOf(entries[0].key)) : undefined;
+  const compare = scalar?.compare;
+  if (!compare || entries.some(({ key }) => key.type !== entries[0].key.type)) return entries;
+  return entries.toSorted((a, b) => compare(a.key.value, b.key.value));
 }
 
 function toText(typed: TypedValue): string {
   if (typed.type === 'vector' || typed.type === 'list') return `[${typed.value.map(toText).join(', ')}]`;
   if (typed.type !== 'map') return textOf(scalarOf(codeOf(typed)) ?? bytes, typed.value);
-  const entries = hashMapOrder(typed.value, ({ key }) => javaHash(key));
+  const entries = inKeyOrder(typed.value);
   return `{${entries.map(({ key, value }) => `${toText(key)}=${toText(value)}`).join(', ')}}`;
 }
 
