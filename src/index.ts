@@ -3,7 +3,11 @@ export { ByteWriter, type LongInput } from './bytes/byte-writer.js';
 export type { Column } from './bytes/column.js';
 export { type CodecName, codecs, findCodec } from './codecs/builtin.js';
 export { type Backend, type Codec, type CodecDefinition, defineCodec, type Transform } from './codecs/codec.js';
+export { type PathColumnOptions, partitionsOf } from './convert/columns.js';
+export { EXPORT_FORMATS, type ExportOptions, type ParquetOptions, RecordExporter } from './convert/export.js';
 export { IMPORT_FORMATS, type ImportOptions, importRecords } from './convert/import.js';
+export { type MergeOptions, type MergeResult, mergeFiles } from './convert/merge.js';
+export * from './convert/pack-index.js';
 export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } from './convert/print.js';
 export { measure, type SizeSummary, type Statistics } from './convert/statistics.js';
 export { type ErrorCode, type ErrorDetails, SequenceFileError } from './errors.js';
@@ -28,7 +32,21 @@ export type {
   Target,
 } from './storage/types.js';
 export { BytesWritable, MD5Hash, rawWritable } from './writables/binary.js';
+export {
+  array,
+  type ListWritable,
+  type NullableWritable,
+  named,
+  nullable,
+  optional,
+  type StructWritable,
+  struct,
+  varray,
+} from './writables/combinators.js';
+export { char, date, decimal, fixed, jutf, rest, string32, timestamp } from './writables/fields.js';
 export { DoubleWritable, FloatWritable } from './writables/floats.js';
+export * from './writables/guess/index.js';
+export * from './writables/hadoop/index.js';
 export {
   ByteWritable,
   IntWritable,
@@ -42,6 +60,8 @@ export {
   VLongWritable,
 } from './writables/integers.js';
 export type { JsonOptions } from './writables/json.js';
+export * from './writables/payloads/index.js';
+export * from './writables/projects.js';
 export { defaultRegistry, Registry } from './writables/registry.js';
 export type { Shape } from './writables/shape.js';
 export { BooleanWritable, NullWritable } from './writables/simple.js';

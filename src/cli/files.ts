@@ -2,21 +2,19 @@ import { fstatSync, statSync } from 'node:fs';
 import {
   type AnyWritable,
   checkOutput,
-  defaultRegistry,
-  type Limits,
   listFiles,
-  parseType,
   type ReaderOptions,
   SequenceFileError,
   SequenceFileReader,
   SequenceFileWriter,
   type Sink,
   type Source,
-  textIn,
 } from '../index.js';
 import type { OutputFlags } from './options.js';
 import { withProgress } from './progress.js';
 import { notify, print } from './terminal.js';
+
+export { addReadOptions, addTypeOptions, type ReadFlags, readerOptions, registryOf } from './types.js';
 
 /** One file that a command reads. */
 export interface InputFile {
@@ -24,14 +22,6 @@ export interface InputFile {
   size: number | undefined;
   /** Standard input is touched only when its turn comes. */
   source(): Source;
-}
-
-/** The flags that say how to read records. */
-export interface ReadFlags {
-  key?: string;
-  value?: string;
-  encoding?: string;
-  limits?: Partial<Limits>;
 }
 
 export async function listInputs(paths: readonly string[]): Promise<InputFile[]> {
@@ -45,12 +35,6 @@ export async function listInputs(paths: readonly string[]): Promise<InputFile[]>
   const files = await listFiles(paths, { onSkip: (path, reason) => notify(`passed over ${path}: ${reason}`) });
   if (files.length === 0 && paths.length > 0) notify(`no data files in ${paths.join(', ')}`);
   return files.map(({ path, size }) => ({ name: path, size, source: () => path }));
-}
-
-export function readerOptions({ key, value, encoding, limits }: ReadFlags): ReaderOptions {
-  const registry = encoding === undefined ? defaultRegistry : defaultRegistry.with(textIn(encoding));
-  const typeOf = (expression?: string) => (expression === undefined ? undefined : parseType(expression, registry));
-  return { key: typeOf(key), value: typeOf(value), registry, limits };
 }
 
 /** Opens each file in turn, with one progress bar for all. `visit` returns false to stop early. */

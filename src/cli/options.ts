@@ -4,8 +4,12 @@ import { codecs, type LayoutOptions, type Limits } from '../index.js';
 export const PATH_HELP = 'files, directories, globs, or - for standard input';
 
 export const TYPE_HELP = `
-A TYPE is a Java class name or one of: null, boolean, byte, short, int, long, vint, vlong, float, double,
-text, text-bytes (any encoding, unchanged), text-lossy, utf8, bytes, md5.`;
+A TYPE is a Java class name, a short name or an expression:
+  null boolean byte short int long vint vlong float double text text-bytes text-lossy utf8 bytes md5 map
+  jutf string32 char decimal date timestamp fixed(N) rest
+  struct(id:int,name:text)  array(T)  varray(T)  nullable(T)  optional(T)  array2d(T)  generic(T,...)
+  json(text)  protobuf(bytes)  encoded(bytes,gbk)  hive(text,"id bigint, tags array<string>")
+To write an expression, give it its Java name: com.acme.Row=struct(...)`;
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line.includes('| seqfile') ? '' : 'seqfile '}${line}`).join('\n')}`;

@@ -2,8 +2,9 @@ import type { Backend, Codec } from '../codecs/codec.js';
 import { SequenceFileError } from '../errors.js';
 import type { Limits } from '../limits.js';
 import type { StorageOptions } from '../storage/types.js';
+import { named } from '../writables/compose.js';
 import type { Registry } from '../writables/registry.js';
-import { type AnyWritable, checkWritable, type Writable } from '../writables/writable.js';
+import { ANONYMOUS, type AnyWritable, checkWritable, type Writable } from '../writables/writable.js';
 
 /** A key and its value. */
 export interface KeyValue<K, V> {
@@ -42,10 +43,11 @@ export function chooseType<T>(
 ): Writable<T, unknown> {
   if (declared === undefined) return registry.resolve(className) as Writable<T, unknown>;
   const { className: expected }: AnyWritable = checkWritable(side, declared);
+  if (expected === ANONYMOUS) return chooseType(side, named(className, declared), className, registry);
   if (registry.canonicalName(expected) === registry.canonicalName(className))
     return declared.withRegistry?.(registry) ?? declared;
   throw new SequenceFileError(
     'TYPE_MISMATCH',
-    `the file's ${side} class is ${className}, but ${expected} was declared`,
+    `the file's ${side} class is ${className}, but ${expected} was declared; if the layout is the same, give it the file's name with \`named\` or CLASS=TYPE`,
   );
 }

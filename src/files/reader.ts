@@ -52,7 +52,8 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     const input = await openInput(source, options);
     try {
       const reader = new SequenceFileReader(input, await readHeader(input, limits), limits, options);
-      for (const type of [reader.keyType, reader.valueType]) if (type.load) await type.load();
+      for (const type of [reader.keyType, reader.valueType])
+        if (type.load || type.withRegistry) await (options.registry ?? defaultRegistry).load(type);
       if (options.split) await reader.enterSplit(options.split.start, options.split.end);
       return reader;
     } catch (error) {

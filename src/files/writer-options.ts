@@ -10,7 +10,7 @@ import { Framer } from '../format/framer.js';
 import { COMPRESSIONS, type Compression, encodeHeader, SYNC_LENGTH } from '../format/header.js';
 import { type Limits, limitExceeded, MAX_INT, resolveLimits } from '../limits.js';
 import type { StorageOptions } from '../storage/types.js';
-import { canBeEmpty, checkWritable, type Writable } from '../writables/writable.js';
+import { ANONYMOUS, type AnyWritable, canBeEmpty, checkWritable, type Writable } from '../writables/writable.js';
 
 /** How a file is laid out. */
 export interface LayoutOptions {
@@ -42,8 +42,8 @@ export interface WriterOptions<K, V> extends LayoutOptions, StorageOptions {
 
 /** Checks every option, and loads the codec, before any file is touched. */
 export async function prepareEncoder<K, V>(options: WriterOptions<K, V>): Promise<Encoder> {
-  const key = checkWritable('key', options?.key);
-  const value = checkWritable('value', options.value);
+  const key = checkNamed('key', options?.key);
+  const value = checkNamed('value', options.value);
   const compression = choiceOption(
     'compression',
     options.compression ?? (options.codec ? 'block' : 'none'),
@@ -90,6 +90,12 @@ export function checkLevel(codec: Codec, level: number | undefined): number | un
   if (level === undefined) return undefined;
   if (!codec.levels) throw new SequenceFileError('INVALID_OPTION', `the codec ${codec.name} has no compression levels`);
   return integerOption(`the level of ${codec.name}`, level, ...codec.levels);
+}
+
+function checkNamed(side: string, type: AnyWritable): AnyWritable {
+  if (checkWritable(side, type).className !== ANONYMOUS) return type;
+  const advice = "write named('com.acme.Row', type), or com.acme.Row=TYPE on the command line";
+  throw new SequenceFileError('INVALID_OPTION', `the ${side} type needs a Java class name for the header; ${advice}`);
 }
 
 function syncMarker(given: Uint8Array | string | undefined): Uint8Array {

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, Loader, Plugin } from 'esbuild';
 import { locate, messageOf, SequenceFileError } from '../errors.js';
+import { withScratchDirectory } from '../sort/node/file-store.js';
 import { invalidJob, jobsOf } from './check-job.js';
 import type { Job } from './job.js';
 import { userLine } from './tasks/failure.js';
@@ -84,6 +85,15 @@ export async function importCompiled(compiled: string, path: string): Promise<Re
   } catch (error) {
     throw new SequenceFileError('INVALID_JOB', messageOf(error), { file: userLine(error) ?? path, cause: error });
   }
+}
+
+/** Imports a `.ts` or `.js` module the way that a job is imported, so it need not have this package installed beside it. */
+export function importModule(path: string): Promise<Record<string, unknown>> {
+  return withScratchDirectory(undefined, async (scratch) => {
+    const compiled = join(scratch, 'module.mjs');
+    await compileModule(path, compiled);
+    return importCompiled(compiled, path);
+  });
 }
 
 /** The jobs that a compiled module exports. */

@@ -1,3 +1,4 @@
+export { importModule } from './bundle.js';
 export { Configuration, type Properties, readConfiguration } from './configuration.js';
 export type { Counter, Counters } from './counters.js';
 export type { FormatOptions, InputBatch, InputFormat, InputSplit, SplitOptions } from './input/format.js';

@@ -1,5 +1,6 @@
 import type { KeyValue } from '../files/reader-options.js';
 import type { StorageOptions } from '../storage/types.js';
+import type { Read, Written } from '../writables/compose.js';
 import type { AnyWritable } from '../writables/writable.js';
 import { checkJob } from './check-job.js';
 import type { Configuration, Properties } from './configuration.js';
@@ -10,8 +11,6 @@ import type { OutputFormat } from './output/format.js';
 /** The Writables of a key and its value. */
 export type RecordTypes = KeyValue<AnyWritable, AnyWritable>;
 
-type Read<W extends AnyWritable> = ReturnType<W['read']>;
-type Written<W extends AnyWritable> = Parameters<W['write']>[1];
 type AnyRecord = KeyValue<unknown, unknown>;
 type Or<Types, Otherwise> = Types extends RecordTypes ? Types : Otherwise extends RecordTypes ? Otherwise : never;
 

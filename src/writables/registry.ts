@@ -1,6 +1,8 @@
 import { BytesWritable, MD5Hash, rawWritable } from './binary.js';
 import { DoubleWritable, FloatWritable } from './floats.js';
+import { hadoopWritables } from './hadoop/index.js';
 import { ByteWritable, IntWritable, LongWritable, ShortWritable, VIntWritable, VLongWritable } from './integers.js';
+import { projectWritables } from './projects.js';
 import { BooleanWritable, NullWritable } from './simple.js';
 import { Text, UTF8 } from './text.js';
 import { type AnyWritable, checkWritable } from './writable.js';
@@ -42,6 +44,11 @@ export class Registry {
     return this.bound.get(type);
   }
 
+  /** Loads what `type` needs to read, and what any class that it may find here by name needs. */
+  async load(type: AnyWritable): Promise<void> {
+    for (const needed of type.withRegistry ? [type, ...this.types.values()] : [type]) await needed.load?.();
+  }
+
   /** Like `get`, but an unknown class reads as its serialized bytes. */
   resolve(name: string): AnyWritable {
     return this.get(name) ?? rawWritable(name);
@@ -64,6 +71,8 @@ export const defaultRegistry: Registry = Registry.of(
   UTF8,
   BytesWritable,
   MD5Hash,
+  ...hadoopWritables,
+  ...projectWritables,
 )
   .withAlias('null', NullWritable.className)
   .withAlias('long', LongWritable.className)

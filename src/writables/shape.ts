@@ -1,6 +1,7 @@
 import { parseBase64 } from '../bytes/text.js';
 import { invalidValue } from '../errors.js';
 import { parseFloating, parseInteger, shortestFloat } from './numbers.js';
+import { parseDate } from './time.js';
 
 /**
  * What a Writable's decoded values are. JSON, Parquet columns and random fixtures follow from it.
@@ -52,7 +53,7 @@ export function shapeFromJson(shape: Shape, json: unknown): unknown {
       return typeof item === 'string' ? parseFloating(item) : typeof item === 'bigint' ? Number(item) : item;
     }
     if (typeof item !== 'string') return item;
-    return scalar === 'int64' ? parseInteger(item) : scalar === 'date' ? new Date(item) : item;
+    return scalar === 'int64' ? parseInteger(item) : scalar === 'date' ? parseDate(item) : item;
   });
 }
 

@@ -41,6 +41,9 @@ export interface Writable<T, In = T> {
 export type ComparableWritable<T, In = T> = Writable<T, In> &
   Required<Pick<Writable<T, In>, 'compare' | 'hash' | 'toText'>>;
 
+/** The class name of a bare layout, such as a `struct`. It reads a file of any class, and needs `named` to write one. */
+export const ANONYMOUS = '';
+
 /** A Writable of any type. */
 export type AnyWritable = Writable<unknown, unknown>;
 

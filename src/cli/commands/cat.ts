@@ -1,23 +1,18 @@
 import { type Command, Option } from 'commander';
 import { PRINT_FORMATS, type PrintOptions, printRecords } from '../../index.js';
-import { eachReader, listInputs, type ReadFlags, readerOptions } from '../files.js';
-import { examples, limitsOption, PATH_HELP, TYPE_HELP, wholeNumber } from '../options.js';
+import { addReadOptions, eachReader, listInputs, type ReadFlags, readerOptions } from '../files.js';
+import { examples, PATH_HELP, TYPE_HELP, wholeNumber } from '../options.js';
 import { print } from '../terminal.js';
 
 export function addCat(program: Command): void {
-  program
-    .command('cat')
+  addReadOptions(program.command('cat'))
     .description('print records')
     .argument('<path...>', PATH_HELP)
     .addOption(
       new Option('--format <name>', 'text is what `hadoop fs -text` prints').choices(PRINT_FORMATS).default('text'),
     )
     .option('--limit <n>', 'stop after this many records', wholeNumber)
-    .option('--key <TYPE>', "read keys as this type, which must match the file's")
-    .option('--value <TYPE>', "read values as this type, which must match the file's")
-    .option('--encoding <name>', 'decode Text from this encoding, such as gbk')
     .option('--longs-as-strings', 'quote 64-bit integers in JSON, for parsers that would round them')
-    .addOption(limitsOption())
     .addHelpText('after', TYPE_HELP)
     .addHelpText(
       'after',
@@ -29,7 +24,7 @@ export function addCat(program: Command): void {
 async function cat(paths: string[], flags: ReadFlags & PrintOptions): Promise<void> {
   let limit = flags.limit ?? Infinity;
   // On a terminal, the records themselves show the progress.
-  const options = { ...readerOptions(flags), quiet: process.stdout.isTTY };
+  const options = { ...(await readerOptions(flags)), quiet: process.stdout.isTTY };
   await eachReader(await listInputs(paths), options, async (reader) => {
     for await (const { bytes, records } of printRecords(reader, { ...flags, limit })) {
       limit -= records;

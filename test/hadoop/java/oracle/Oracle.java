@@ -14,6 +14,7 @@ import java.util.Map;
 /** Answers each JSON line on standard input with one on standard output, so that tests start the JVM only once. */
 public final class Oracle {
   private static final Map<String, Class<? extends Command>> COMMANDS = Map.ofEntries(
+      Map.entry("composites", Composites.class),
       Map.entry("describe", Describe.class),
       Map.entry("job", RunJob.class),
       Map.entry("positions", Positions.class),
