@@ -6,6 +6,7 @@ import type { Task, TaskResult } from '../tasks/task.js';
 import type { Executor } from './executor.js';
 
 const YOUNG_GENERATION_MB = 32;
+const GRACE_MS = 500;
 
 export interface WorkerSetup {
   id: number;
@@ -20,6 +21,8 @@ export type Reply = { progress: number } | { result: TaskResult } | { error: Pac
 
 /** Runs tasks on a thread of its own. */
 export class WorkerExecutor implements Executor {
+  /** Shared, since a busy thread reads no messages. */
+  private readonly stopping = new Int32Array(new SharedArrayBuffer(4));
   private readonly thread: Worker;
   private readonly exited: Promise<void>;
   private failure: Error | undefined;
@@ -29,7 +32,7 @@ export class WorkerExecutor implements Executor {
 
   constructor(setup: WorkerSetup) {
     this.thread = new Worker(new URL('./task-worker.js', import.meta.url), {
-      workerData: setup,
+      workerData: { ...setup, stopping: this.stopping },
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
     });
@@ -63,10 +66,12 @@ export class WorkerExecutor implements Executor {
   }
 
   async stop(): Promise<void> {
-    // An idle thread ends by itself, so that what the job printed is not lost.
-    if (this.task) void this.thread.terminate();
-    else this.thread.postMessage('exit' satisfies Request);
+    // The thread ends by itself if it can, so that `cleanup` runs and what the job printed is not lost.
+    Atomics.store(this.stopping, 0, 1);
+    this.thread.postMessage('exit' satisfies Request);
+    const impatience = this.task && setTimeout(() => this.thread.terminate(), GRACE_MS);
     await this.exited;
+    clearTimeout(impatience);
   }
 
   /** Throws an error that the job raised outside any task, such as from a promise that it did not return. */
