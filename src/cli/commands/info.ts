@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { findCodec, measure, type SequenceFileReader, type SizeSummary } from '../../index.js';
-import { eachReader, listInputs, type ReadFlags, readerOptions } from '../files.js';
-import { examples, limitsOption, PATH_HELP } from '../options.js';
+import { findCodec, measure, type ReaderOptions, type SequenceFileReader, type SizeSummary } from '../../index.js';
+import { addReadOptions, eachReader, listInputs, type ReadFlags, readerOptions } from '../files.js';
+import { contentRows, examine, type Side } from '../info/contents.js';
+import { type Samples, sampling } from '../info/samples.js';
+import { examples, PATH_HELP } from '../options.js';
 import { endProgress } from '../progress.js';
 import { notify, print, printable } from '../terminal.js';
 
@@ -14,24 +16,23 @@ interface InfoFlags extends ReadFlags {
 }
 
 export function addInfo(program: Command): void {
-  program
+  const command = program
     .command('info')
-    .description("show a file's header and statistics")
+    .description("show a file's header and statistics, and what its records look like")
     .argument('<path...>', PATH_HELP)
     .option('--json', 'print one JSON object a file, each on a line')
-    .option('--full', 'read all of a file over 256 MiB, instead of estimating from its start')
-    .addOption(limitsOption())
-    .addHelpText('after', examples('info part-00000', 'info output/ --json'))
-    .action(info);
+    .option('--full', 'read all of a file over 256 MiB, instead of estimating from its start');
+  addReadOptions(command).addHelpText('after', examples('info part-00000', 'info output/ --json')).action(info);
 }
 
 async function info(paths: string[], flags: InfoFlags): Promise<void> {
   const files = await listInputs(paths);
-  await eachReader(files, readerOptions(flags), async (reader, file) => {
+  const options = await readerOptions(flags);
+  await eachReader(files, options, async (reader, file) => {
     const sampled = !flags.full && (reader.size ?? 0) > MAX_EXACT_BYTES;
-    const { report, error } = await inspect(reader, sampled ? SAMPLE_BYTES : Infinity);
+    const { report, error } = await inspect(reader, sampled ? SAMPLE_BYTES : Infinity, options);
     endProgress();
-    await print(flags.json ? `${JSON.stringify(report)}\n` : `${file === files[0] ? '' : '\n'}${describe(report)}`);
+    await print(flags.json ? `${jsonLine(report)}\n` : `${file === files[0] ? '' : '\n'}${describe(report)}`);
     if (error) notify(error.message);
     // The header is what was asked for, and an unknown codec does not spoil that.
     if (error && error.code !== 'UNKNOWN_CODEC') process.exitCode = 1;
@@ -39,10 +40,19 @@ async function info(paths: string[], flags: InfoFlags): Promise<void> {
   });
 }
 
-async function inspect(reader: SequenceFileReader, maxBytes: number) {
+/** `JSON.stringify` leaves DEL and the C1 controls as they are, and terminals obey those too. */
+function jsonLine(report: object): string {
+  return JSON.stringify(report).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+async function inspect(reader: SequenceFileReader, maxBytes: number, options: ReaderOptions) {
   const { header } = reader;
-  const { records, syncs, keyBytes, valueBytes, end, complete, error } = await measure(reader, { maxBytes });
+  const samples: Samples = { key: [], value: [] };
+  const { records, syncs, keyBytes, valueBytes, end, complete, error } = await measure(sampling(reader, samples), {
+    maxBytes,
+  });
   const size = reader.size ?? (complete ? end : null);
+  const contents = (side: Side) => (records > 0 ? examine(reader, side, samples[side], options) : undefined);
   const report = {
     file: reader.name,
     size,
@@ -59,6 +69,8 @@ async function inspect(reader: SequenceFileReader, maxBytes: number) {
     estimatedRecords:
       complete || error || !size ? undefined : Math.round((records * (size - header.length)) / (end - header.length)),
     measured: { bytes: end, records, syncs, keyBytes, valueBytes },
+    key: await contents('key'),
+    value: await contents('value'),
     error: error && { code: error.code, offset: error.offset, message: error.reason },
   };
   return { report, error };
@@ -88,8 +100,12 @@ function describe(report: Awaited<ReturnType<typeof inspect>>['report']): string
     ['Keys', hasRecords && sizes(measured.keyBytes)],
     ['Values', hasRecords && sizes(measured.valueBytes)],
     ['Ratio', hasRecords && report.compression !== 'none' && `${ratio.toFixed(2)} to 1`],
+    ...contentRows('key', report.key),
+    ...contentRows('value', report.value),
   ];
   return rows
-    .map(([label, value]) => (value === false ? '' : `${`${label}:`.padEnd(13)}${printable(String(value))}\n`))
+    .map(([label, value]) =>
+      value === false ? '' : `${(label && `${label}:`).padEnd(13)}${printable(String(value))}\n`,
+    )
     .join('');
 }

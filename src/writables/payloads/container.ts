@@ -6,7 +6,8 @@ import { type AnyWritable, checkWritable, type Writable } from '../writable.js';
 
 /** The container, read as the bytes that it holds. */
 export function asBytes(container: AnyWritable): Writable<Uint8Array> {
-  if (checkWritable('a container', container).className === TextAsBytes.className) return TextAsBytes;
+  if (checkWritable('a container', container).className === TextAsBytes.className)
+    return TextAsBytes as Writable<Uint8Array>;
   if (container.shape === 'bytes') return container as Writable<Uint8Array>;
   const reason = `${container.className} cannot hold a payload; use Text, BytesWritable or another type of bytes`;
   throw new SequenceFileError('INVALID_OPTION', reason);
