@@ -51,6 +51,22 @@ export function flagCost(flags: readonly number[]): number {
   return flags.length > 1 && cost === 4 ? cost + CONSTANT : cost - 4;
 }
 
+const scratch = new DataView(new ArrayBuffer(8));
+
+/** A number that began as a float or an integer has a mantissa that ends in zeros. */
+function mantissaCost(values: readonly number[]): number {
+  const zerosOf = (word: number) => 31 - Math.clz32(word & -word);
+  let bits = 0;
+  const lengths = values.map((value) => {
+    scratch.setFloat64(0, value);
+    const low = scratch.getInt32(4);
+    const length = low === 0 ? 20 - zerosOf(scratch.getInt32(0) | 0x100000) : 52 - zerosOf(low);
+    bits += Math.max(length - 1, 0);
+    return length;
+  });
+  return bits + 0.8 * symbolCost(lengths);
+}
+
 /** Infinite unless nearly all the values are of a size that people use. */
 export function floatingCost(values: readonly number[], width: 4 | 8): number {
   const [least, most] = width === 4 ? [1e-7, 1e8] : [1e-14, 1e15];
@@ -68,9 +84,9 @@ export function floatingCost(values: readonly number[], width: 4 | 8): number {
   });
   if (nonZero === 0) return integerCost(exponents) + 2;
   if (strange > nonZero / 8) return Infinity;
-  const mantissa = width === 4 || values.every((value) => Math.fround(value) === value) ? 23 : 52;
+  const mantissas = Math.min(nonZero * (width === 4 ? 23 : 52), mantissaCost(values));
   // The discount is for the luck that it takes other bytes to look like this.
-  const binary = symbolCost(exponents) * 0.8 + nonZero * mantissa + strange * 8 + distance / nonZero / 2 - 4;
+  const binary = symbolCost(exponents) * 0.8 + mantissas + strange * 8 + distance / nonZero / 2 - 4;
   for (let scale = 1; scale <= 1e6; scale *= 100) {
     const isExact = (value: number) => {
       const scaled = Math.round(value * scale);

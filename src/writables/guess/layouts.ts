@@ -19,7 +19,7 @@ export interface LayoutGuess {
 }
 
 const SEARCHED_SAMPLES = 64;
-const BUDGET = 1_200_000;
+const BUDGET = 2_000_000;
 const SPARE_PATHS = 3;
 const TWINS = new Map([
   ['long', 'double'],

@@ -100,7 +100,11 @@ function byContent(samples: readonly Uint8Array[], container: string): PayloadDe
       description: `text that is not UTF-8; name its encoding, as in encoded(${container},gbk)`,
     };
   }
-  return { kind: 'binary', description: 'binary data', expression: container === 'text' ? 'text-bytes' : undefined };
+  return {
+    kind: 'binary',
+    description: 'binary data',
+    expression: container === 'text' && !isText ? 'text-bytes' : undefined,
+  };
 }
 
 function isJson(text: string): boolean {

@@ -19,7 +19,7 @@ interface Place {
 }
 
 const MAX_FIELDS = 64;
-const BEAM = 6;
+const BEAM = 10;
 // A class that flags one field as nullable tends to flag them all.
 const STYLE_CHANGE_BITS = 7;
 const PLACE_WORK = 150;
