@@ -1,17 +1,17 @@
 import { ByteReader } from '../bytes/byte-reader.js';
-import { choiceOption, locate } from '../errors.js';
+import { choiceOption, locate, SequenceFileError } from '../errors.js';
 import type { SequenceFileWriter } from '../files/writer.js';
 import { type Limits, resolveLimits } from '../limits.js';
 import { openInput } from '../storage/open.js';
 import type { Source, StorageOptions } from '../storage/types.js';
 
 /** The formats of `importRecords`. */
-export const IMPORT_FORMATS = ['tsv', 'jsonl', 'lines', 'raw'] as const;
+export const IMPORT_FORMATS = ['tsv', 'jsonl', 'csv', 'lines', 'raw'] as const;
 
 /** Options of `importRecords`. */
 export interface ImportOptions extends StorageOptions {
   /**
-   * `tsv` is a key, a tab and a value in their text forms. `jsonl` and `raw` are what `printRecords` prints.
+   * `tsv` is a key, a tab and a value in their text forms. `jsonl`, `csv` and `raw` are what `printRecords` prints.
    * `lines` makes each line a value, with its number from 0 as the key.
    */
   format?: (typeof IMPORT_FORMATS)[number];
@@ -21,6 +21,16 @@ export interface ImportOptions extends StorageOptions {
   firstKey?: number;
   /** Lines to pass over at the start, such as a header row. */
   skipLines?: number;
+  /** For `csv`, the columns of the key, by name or by number from 1: one for each field of a struct. */
+  keyColumns?: readonly (string | number)[];
+  /** For `csv`, the columns of the value. */
+  valueColumns?: readonly (string | number)[];
+  /** For `csv`, whether the first row names the columns. Needed only where the row itself leaves that open. */
+  header?: boolean;
+  /** For `csv`, what separates cells. Default: a comma, a semicolon, a tab or a bar, as in the first row. */
+  delimiter?: string;
+  /** For `csv`, keeps the apostrophe before text that looks like a formula. */
+  exactCells?: boolean;
   limits?: Partial<Limits>;
   /** What errors call the source. */
   name?: string;
@@ -41,15 +51,20 @@ export async function importRecords(
     import('./lines.js'),
     import('./transcode.js'),
   ]);
-  const importLine = await lineImporter(format, writer);
+  for (const type of [writer.keyType, writer.valueType]) await type.load?.();
+  const { keyColumns, valueColumns, header, delimiter } = options;
+  if (format !== 'csv' && (keyColumns ?? valueColumns ?? header ?? delimiter) !== undefined) {
+    throw new SequenceFileError('INVALID_OPTION', 'columns, a header and a delimiter are options of the format csv');
+  }
   let input = await openInput(source, options);
   let lineNumber = 0;
   let records = 0;
   try {
     input = toUtf8(input, encoding);
-    for await (const { bytes, bounds, end } of readLines(input, {
-      maxLineBytes: resolveLimits(options.limits).maxRecordBytes,
-    })) {
+    const chunks = readLines(input, { maxLineBytes: resolveLimits(options.limits).maxRecordBytes });
+    if (format === 'csv') return await (await import('./csv/import.js')).importCsv(chunks, writer, options, input.name);
+    const importLine = await lineImporter(format, writer);
+    for await (const { bytes, bounds, end } of chunks) {
       const line = new ByteReader(bytes);
       try {
         for (let i = 0; i < bounds.length; i += 2) {

@@ -15,7 +15,7 @@ const TAB = 0x09;
 type LineImporter = (line: ByteReader, recordsBefore: number) => boolean;
 
 export async function lineImporter(
-  format: NonNullable<ImportOptions['format']>,
+  format: Exclude<ImportOptions['format'], 'csv' | undefined>,
   writer: SequenceFileWriter,
 ): Promise<LineImporter> {
   if (format === 'tsv') return tsvImporter(writer);
@@ -107,7 +107,7 @@ function readBytes(line: ByteReader, length: number): Uint8Array {
   return line.readBytes(length);
 }
 
-function readString(line: ByteReader, length: number): string {
+export function readString(line: ByteReader, length: number): string {
   try {
     return line.readUtf8(length);
   } catch (error) {

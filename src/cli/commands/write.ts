@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { IMPORT_FORMATS, type ImportOptions, importRecords, parseType } from '../../index.js';
-import { listInputs, totalSize, writeOutput } from '../files.js';
+import { addTypeOptions, listInputs, type ReadFlags, registryOf, totalSize, writeOutput } from '../files.js';
 import { addOutputOptions, examples, limitsOption, type OutputFlags, TYPE_HELP, wholeNumber } from '../options.js';
 import { withProgress } from '../progress.js';
 import { notify } from '../terminal.js';
 
-interface WriteFlags extends OutputFlags, Pick<ImportOptions, 'encoding' | 'skipLines'> {
+interface WriteFlags extends OutputFlags, ReadFlags, Omit<ImportOptions, 'format'> {
   key: string;
   value: string;
   from: ImportOptions['format'];
@@ -15,6 +15,7 @@ const FORMAT_HELP = `
 Formats:
   tsv    a key, a tab and a value, as \`cat\` prints them; bytes are in hex
   jsonl  {"key":…,"value":…} a line, as \`cat --format jsonl\` prints them
+  csv    rows as \`cat --format csv\` prints them, or any columns that you choose
   raw    what \`cat --format raw\` prints, for any class
   lines  each line is a value, and its number from 0 is the key`;
 
@@ -27,14 +28,23 @@ export function addWrite(program: Command): void {
     .requiredOption('--value <TYPE>', 'the type of the values')
     .addOption(new Option('--from <format>', 'the format of the input').choices(IMPORT_FORMATS).default('tsv'))
     .option('--encoding <name>', 'the encoding of the input (default: utf-8)')
-    .option('--skip-lines <n>', 'lines to pass over at the start of each input, such as a header row', wholeNumber);
-  addOutputOptions(command)
+    .option('--skip-lines <n>', 'lines to pass over at the start of each input, such as a title', wholeNumber)
+    .option('--key-columns <list>', 'CSV: names, or numbers from 1; one for each field of a struct', columnList)
+    .option('--value-columns <list>', 'CSV: the same for the value', columnList)
+    .option('--header', 'CSV: the first row names the columns')
+    .option('--no-header', 'CSV: the first row is a record')
+    .option('--delimiter <text>', 'CSV: what separates cells (default: , ; | or a tab, as in the first row)', (text) =>
+      text.replace('\\t', '\t'),
+    )
+    .option('--exact-cells', 'CSV: keep the apostrophe before text that looks like a formula');
+  addOutputOptions(addTypeOptions(command))
     .addOption(limitsOption())
     .addHelpText('after', `${FORMAT_HELP}\n${TYPE_HELP}`)
     .addHelpText(
       'after',
       examples(
         'write counts.tsv -o counts.seq --key text --value int --codec snappy',
+        'write people.csv -o people.seq --from csv --key long --value text --key-columns id --value-columns name',
         'write app.log -o log.seq --key long --value text --from lines',
         'seqfile cat old.seq --format jsonl | seqfile write -o new.seq --key long --value text --from jsonl',
       ),
@@ -42,8 +52,13 @@ export function addWrite(program: Command): void {
     .action(write);
 }
 
+function columnList(text: string): (string | number)[] {
+  return text.split(',').map((column) => (/^\s*\d+\s*$/.test(column) ? Number(column) : column.trim()));
+}
+
 async function write(paths: string[], flags: WriteFlags): Promise<void> {
-  const types = { key: parseType(flags.key), value: parseType(flags.value) };
+  const registry = await registryOf(flags);
+  const types = { key: parseType(flags.key, registry), value: parseType(flags.value, registry) };
   const inputs = await listInputs(paths.length > 0 ? paths : ['-']);
   if (paths.length === 0 && process.stdin.isTTY) notify('reading standard input; end it with Ctrl-D');
   let records = 0;
