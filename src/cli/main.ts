@@ -3,9 +3,13 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { SequenceFileError } from '../index.js';
 import { addCat } from './commands/cat.js';
+import { addConvert } from './commands/convert.js';
 import { addCount } from './commands/count.js';
+import { addGenerate } from './commands/generate.js';
 import { addInfo } from './commands/info.js';
+import { addPack } from './commands/pack.js';
 import { addRun, respellHadoopOptions } from './commands/run.js';
+import { addUnpack } from './commands/unpack.js';
 import { addWrite } from './commands/write.js';
 import { handleSignals } from './interrupt.js';
 import { examples } from './options.js';
@@ -24,7 +28,7 @@ const program = new Command('seqfile')
     examples('info part-00000', 'cat output/ --limit 10', 'write pairs.tsv -o pairs.seq --key text --value int'),
   );
 
-for (const add of [addCat, addInfo, addCount, addWrite, addRun]) add(program);
+for (const add of [addCat, addInfo, addCount, addWrite, addConvert, addPack, addUnpack, addGenerate, addRun]) add(program);
 
 handleSignals();
 

@@ -37,6 +37,7 @@ buildSync({
     'task-worker': 'dist/mapreduce/local/task-worker.js',
     seqfile: 'dist/cli/main.js',
     'codec-worker': 'dist/codecs/node/codec-worker.js',
+    'pack-worker': 'dist/convert/node/pack-worker.js',
   },
   outdir: 'dist/node',
   chunkNames: 'part-[name]-[hash]',

@@ -1,0 +1,2 @@
+export const loadPack = () => import('./pack.js');
+export const loadUnpack = () => import('./unpack.js');

@@ -1,0 +1,170 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { ByteReader } from '../../bytes/byte-reader.js';
+import { ByteWriter } from '../../bytes/byte-writer.js';
+import { decodeAscii as decodeLatin1 } from '../../bytes/node/utf8.js';
+import { lossyText, toHex } from '../../bytes/text.js';
+import { SequenceFileError } from '../../errors.js';
+import { SequenceFileReader } from '../../files/reader.js';
+import type { RawBatch } from '../../format/batch.js';
+import { alreadyExists } from '../../storage/errors.js';
+import { checkOutput } from '../../storage/list.js';
+import { isPath } from '../../storage/locate.js';
+import { attempt, fileError } from '../../storage/node/errors.js';
+import { localPath } from '../../storage/node/local.js';
+import { keep, removeOnExit } from '../../storage/node/temporary.js';
+import type { Source } from '../../storage/types.js';
+import { BytesWritable } from '../../writables/binary.js';
+import { NullWritable } from '../../writables/simple.js';
+import { Text, UTF8 } from '../../writables/text.js';
+import { type AnyWritable, serializedOperations } from '../../writables/writable.js';
+import type { PackSummary, UnpackOptions } from '../pack.js';
+import { shownName } from './pack-names.js';
+import { FileTree } from './unpack-tree.js';
+
+const FILES_BETWEEN_PAUSES = 2048;
+
+/** The classes that are a length and a payload. */
+const LENGTH_READERS = new Map<string, (input: ByteReader) => number>([
+  [Text.className, (input) => input.readVInt()],
+  [UTF8.className, (input) => input.readUnsignedShort()],
+  [BytesWritable.className, (input) => input.readInt()],
+  ['org.apache.hadoop.hbase.io.ImmutableBytesWritable', (input) => input.readInt()],
+]);
+
+export async function unpack(
+  sources: readonly Source[],
+  directory: string | URL,
+  options: UnpackOptions,
+): Promise<PackSummary> {
+  const name = localPath(directory);
+  const target = resolve(name);
+  await checkOutput(target, sources.filter(isPath), options);
+  await checkOutput(target, [process.cwd()], options, 'the current directory');
+  const existing = checkTarget(target, name, options);
+  const scratch = attempt(name, () => {
+    fs.mkdirSync(dirname(target), { recursive: true });
+    return fs.mkdtempSync(join(dirname(target), `.${basename(target).slice(0, 48)}.`));
+  });
+  removeOnExit(scratch);
+  try {
+    const draft = join(scratch, 'new');
+    attempt(name, () => fs.mkdirSync(draft));
+    const unpacker = new Unpacker(new FileTree(draft), name, options);
+    for (const source of sources) await unpacker.add(await SequenceFileReader.open(source, options));
+    // A replaced directory keeps its permissions, so a private one stays private.
+    if (existing?.isDirectory()) attempt(name, () => fs.chmodSync(draft, existing.mode));
+    attempt(name, () =>
+      checkTarget(target, name, options) ? replace(target, draft, scratch) : fs.renameSync(draft, target),
+    );
+    return unpacker.done;
+  } finally {
+    keep(scratch);
+    attempt(scratch, () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+  }
+}
+
+/** What is at the target now, if it may be replaced. A link is itself replaced, and never followed. */
+function checkTarget(target: string, name: string, { overwrite }: UnpackOptions): fs.Stats | undefined {
+  const existing = attempt(name, () => fs.lstatSync(target, { throwIfNoEntry: false }));
+  if (existing && !(existing.isDirectory() || existing.isFile() || existing.isSymbolicLink())) {
+    throw new SequenceFileError('INVALID_OPTION', 'this is a device or a pipe; name a directory', { file: name });
+  }
+  if (existing && !overwrite) throw alreadyExists(name);
+  return existing;
+}
+
+function replace(target: string, draft: string, scratch: string): void {
+  const old = join(scratch, 'old');
+  fs.renameSync(target, old);
+  try {
+    fs.renameSync(draft, target);
+  } catch (error) {
+    fs.renameSync(old, target);
+    throw error;
+  }
+}
+
+class Unpacker {
+  readonly done: PackSummary = { files: 0, bytes: 0 };
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly name: string,
+    private readonly options: UnpackOptions,
+  ) {}
+
+  async add(reader: SequenceFileReader): Promise<void> {
+    const readKey = keyReader(reader.keyType);
+    const skipValue = skipping(LENGTH_READERS.get(reader.valueType.className) ?? ((input) => input.remaining));
+    for await (const batch of reader.rawBatches()) {
+      for (let index = 0; index < batch.count; index++) {
+        const key = decode(batch, index, 'key', reader.keyType, readKey);
+        const length = decode(batch, index, 'value', reader.valueType, skipValue);
+        const { bytes, end } = batch.value(index);
+        this.write(key, bytes, end - length, end);
+        // Lets signals in.
+        if (this.done.files % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+      }
+      this.options.onProgress?.(this.done);
+    }
+  }
+
+  private write(key: string, bytes: Uint8Array, start: number, end: number): void {
+    let path: string;
+    try {
+      path = this.tree.add(key, ++this.done.files, bytes, start, end);
+    } catch (error) {
+      throw fileError(error, this.name);
+    }
+    this.done.bytes += end - start;
+    if (path !== key) this.options.onRename?.(shownName(key), shownName(path));
+  }
+}
+
+function skipping(readLength: (input: ByteReader) => number): (input: ByteReader) => number {
+  return (input) => {
+    const length = readLength(input);
+    input.skip(length);
+    return length;
+  };
+}
+
+function decode<T>(
+  batch: RawBatch,
+  index: number,
+  side: 'key' | 'value',
+  type: AnyWritable,
+  read: (input: ByteReader) => T,
+): T {
+  const input = side === 'key' ? batch.key(index) : batch.value(index);
+  try {
+    const result = read(input);
+    input.expectEnd();
+    return result;
+  } catch (error) {
+    throw batch.explain(error, index, side, type);
+  }
+}
+
+/** Reads a key as a name: its text form, and for bytes the text that they hold, or else their hex digits. */
+function keyReader(type: AnyWritable): (input: ByteReader) => string {
+  if (type.className === NullWritable.className) return () => '';
+  if (type === Text) return (input) => decodeLatin1(input.bytes, input.skip(input.readVInt()), input.position);
+  const readLength = LENGTH_READERS.get(type.className);
+  if (readLength && type.shape === 'bytes' && type.className !== Text.className) {
+    return (input) => {
+      const bytes = input.readBytes(readLength(input));
+      return isUtf8(bytes) && !/\p{Cc}/u.test(lossyText(bytes)) ? decodeLatin1(bytes, 0, bytes.length) : toHex(bytes);
+    };
+  }
+  const { printText } = serializedOperations(type);
+  const output = new ByteWriter();
+  return (input) => {
+    output.length = 0;
+    printText(input, output);
+    return decodeLatin1(output.bytes, 0, output.length);
+  };
+}
