@@ -1,10 +1,16 @@
 import { SequenceFileError } from '../errors.js';
 import { MD5Hash } from './binary.js';
 import type { Shape } from './shape.js';
-import type { Writable } from './writable.js';
+import type { AnyWritable, Writable } from './writable.js';
 
 /** Gives numbers from 0 up to 1. */
 export type Random = () => number;
+
+interface Parts {
+  fields?: Readonly<Record<string, AnyWritable>>;
+  element?: AnyWritable;
+  inner?: AnyWritable;
+}
 
 const EDGE_SHARE = 0.05;
 const DAY = 86_400_000;
@@ -35,6 +41,11 @@ function mix(bits: number): number {
 export function randomValue<In>(type: Writable<unknown, In>, random: Random): In {
   if (type.sample) return type.sample(random);
   if (type.className === MD5Hash.className) return randomBytes(16, random) as In;
+  // A combinator's parts may know more than its shape does.
+  const { fields, element, inner } = type as Parts;
+  if (fields) return mapFields(fields, (field) => randomValue(field, random)) as In;
+  if (element) return listOf(() => randomValue(element, random), random) as In;
+  if (inner) return orNull(() => randomValue(inner, random), random) as In;
   if (type.shape && type.shape !== 'variant') return randomOfShape(type.shape, random) as In;
   throw new SequenceFileError('UNSUPPORTED', `cannot make up values of ${type.className}; give it a shape or a sample`);
 }
@@ -47,13 +58,19 @@ export function randomBytes(length: number, random: Random): Uint8Array {
 
 export function randomOfShape(shape: Shape, random: Random): unknown {
   if (typeof shape === 'string') return random() < EDGE_SHARE ? pick(EDGES[shape](), random) : ORDINARY[shape](random);
-  if ('nullable' in shape) return random() < 0.15 ? null : randomOfShape(shape.nullable, random);
-  if ('list' in shape) return Array.from({ length: below(5, random) }, () => randomOfShape(shape.list, random));
-  return Object.fromEntries(Object.entries(shape.struct).map(([name, field]) => [name, randomOfShape(field, random)]));
+  if ('nullable' in shape) return orNull(() => randomOfShape(shape.nullable, random), random);
+  if ('list' in shape) return listOf(() => randomOfShape(shape.list, random), random);
+  return mapFields(shape.struct, (field) => randomOfShape(field, random));
+}
+
+function mapFields<T>(fields: Readonly<Record<string, T>>, make: (field: T) => unknown): unknown {
+  return Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, make(field)]));
 }
 
 const below = (bound: number, random: Random) => Math.floor(random() * bound);
 const pick = <T>(choices: readonly T[], random: Random) => choices[below(choices.length, random)];
+const orNull = (make: () => unknown, random: Random) => (random() < 0.15 ? null : make());
+const listOf = (make: () => unknown, random: Random) => Array.from({ length: below(5, random) }, make);
 const words = (random: Random) => Array.from({ length: 1 + below(6, random) }, () => pick(WORDS, random)).join(' ');
 const instant = (random: Random) => Date.UTC(2000, 0) + below(10_000, random) * DAY;
 const integerEdges = (bits: number) => [...EDGE_INTEGERS, 2 ** (bits - 1) - 1, -(2 ** (bits - 1))];
