@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, mergeFiles, SequenceFileError, type Target } from '../../index.js';
 import { addExportOptions, type ExportFlags, exportInputs } from '../export-options.js';
-import { addReadOptions, type InputFile, listInputs, outputTarget, registryOf, totalSize } from '../files.js';
+import { addReadOptions, type InputFile, listInputs, outputTarget, readerOptions, totalSize } from '../files.js';
 import { interruptible } from '../interrupt.js';
 import {
   addOutputOptions,
@@ -94,7 +94,8 @@ async function merge(inputs: readonly InputFile[], target: Target, flags: Conver
   const onProgress = (bytes: number) => {
     done = bytes;
   };
-  const options = { ...flags, registry: await registryOf(flags), onProgress, onNotice: notify };
+  const { registry, codecs } = await readerOptions(flags);
+  const options = { ...flags, registry, codecs, onProgress, onNotice: notify };
   const sources = inputs.map(({ source }) => source());
   const work = (signal?: AbortSignal) =>
     withProgress(

@@ -34,7 +34,7 @@ export async function importCsv(
           const declared = /^sep=(.)\r?\n?$/i.exec(line)?.[1];
           delimiter ??= declared;
           if (declared || line.trim() === '') continue;
-          parser = rowParser(rows, delimiter ?? likelyDelimiter(line), lineNumber, options);
+          parser = rowParser(rows, dialectOf(line, delimiter), lineNumber, options);
         }
         text += line;
       }
@@ -54,10 +54,10 @@ interface RowParser {
   end(): Promise<void>;
 }
 
-function rowParser(rows: RowImporter, delimiter: string, firstLine: number, options: ImportOptions): RowParser {
+function rowParser(rows: RowImporter, dialect: Dialect, firstLine: number, options: ImportOptions): RowParser {
   let lineNumber = firstLine;
   const parser = parse({
-    delimiter,
+    ...dialect,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     max_record_size: resolveLimits(options.limits).maxRecordBytes,
@@ -84,8 +84,23 @@ function rowParser(rows: RowImporter, delimiter: string, firstLine: number, opti
   };
 }
 
-function likelyDelimiter(line: string): string {
-  const unquoted = line.replace(/"[^"]*("|$)/g, '');
+interface Dialect {
+  delimiter: string;
+  /** Whether a space after a delimiter is only padding. */
+  ltrim: boolean;
+}
+
+function dialectOf(firstLine: string, given: string | undefined): Dialect {
+  const unquoted = firstLine.replace(/"[^"]*("|$)/g, '""');
+  const delimiter = given ?? likelyDelimiter(unquoted);
+  const later = unquoted.split(delimiter).slice(1);
+  return {
+    delimiter,
+    ltrim: !given && delimiter !== '\t' && later.length > 0 && later.every((cell) => cell[0] === ' '),
+  };
+}
+
+function likelyDelimiter(unquoted: string): string {
   const counts = DELIMITERS.map((delimiter) => unquoted.split(delimiter).length);
   const likely = DELIMITERS.filter((_, i) => counts[i] > 1 && counts[i] === Math.max(...counts));
   if (likely.length < 2) return likely[0] ?? ',';

@@ -10,8 +10,8 @@ import type { LineLayout, PrintOptions } from '../print.js';
 import { needsGuard } from './formulas.js';
 
 const COMMA = 0x2c;
-// Some spreadsheets also split at semicolons and tabs. Empty text is quoted to tell it from null.
-const NEEDS_QUOTES = /[",;\t\r\n]|^$|^\ufeff/;
+// Some spreadsheets also split at semicolons and tabs. Quotes tell empty text from null, and a space from padding.
+const NEEDS_QUOTES = /[",;\t\r\n]|^$|^\s/;
 
 /** Prints records as rows of CSV. */
 export function csvLayout(reader: SequenceFileReader, options: PrintOptions): LineLayout {

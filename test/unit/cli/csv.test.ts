@@ -91,6 +91,7 @@ test.each<[string, ImportOptions?]>([
   ['\ufeffkey,value\r\n1,a\r\n2,b'],
   ['\n Key ;VALUE;\n1;a;\n;;\n\n2;b;\n'],
   ['sep=;\nvalue;key\na;1\nb;2\n'],
+  ['key, value\n1, a\n2, "b"\n'],
   ['1\ta\n2\tb\n'],
   ['id,name\n1,a\n2,b\n', { header: true }],
   ['A "title\nx,name,id\n,a,1\n,b,2\n', { skipLines: 1, keyColumns: ['id'], valueColumns: [2] }],
