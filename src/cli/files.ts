@@ -71,13 +71,7 @@ export async function writeOutput(
   inputs: readonly InputFile[],
   fill: (writer: SequenceFileWriter) => Promise<unknown>,
 ): Promise<void> {
-  const { output } = flags;
-  const paths = inputs.filter(({ size }) => size !== undefined).map(({ name }) => name);
-  if (output !== '-') await checkOutput(output, paths);
-  if (output !== '-' && paths.length < inputs.length && isStandardInput(output)) {
-    throw new SequenceFileError('INVALID_OPTION', 'the output is standard input; choose another', { file: output });
-  }
-  const writer = await SequenceFileWriter.create(output === '-' ? standardOutput() : output, flags);
+  const writer = await SequenceFileWriter.create(await outputTarget(flags.output, inputs), flags);
   try {
     await fill(writer);
   } catch (error) {
@@ -85,6 +79,16 @@ export async function writeOutput(
     throw error;
   }
   await writer.close();
+}
+
+/** What `-o` names, which must not be an input. */
+export async function outputTarget(output: string, inputs: readonly InputFile[]): Promise<string | Sink> {
+  const paths = inputs.filter(({ size }) => size !== undefined).map(({ name }) => name);
+  if (output !== '-') await checkOutput(output, paths);
+  if (output !== '-' && paths.length < inputs.length && isStandardInput(output)) {
+    throw new SequenceFileError('INVALID_OPTION', 'the output is standard input; choose another', { file: output });
+  }
+  return output === '-' ? standardOutput() : output;
 }
 
 /** Whether the shell has redirected standard input from this file. */
