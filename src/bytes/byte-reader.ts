@@ -1,6 +1,6 @@
 import { decodeAscii, decodeUtf8, isUtf8 } from '#utf8';
 import { SequenceFileError } from '../errors.js';
-import { DEFAULT_LIMITS, limitExceeded } from '../limits.js';
+import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../limits.js';
 import { isAsciiRange, plain, viewOf } from './arrays.js';
 import { vintLength } from './vint.js';
 
@@ -9,6 +9,8 @@ import { vintLength } from './vint.js';
 const MAX_WINDOW = 2048;
 const MAX_WINDOWED_TEXT = 512;
 const MAX_STRING_LENGTH = 2 ** 29 - 24;
+// For a value read outside a file, as by `deserialize`, where no `limits` can be given.
+const STANDALONE_MAX_DECOMPRESSED = 2 ** 26;
 
 /** A bounds-checked, big-endian cursor: Java's `DataInput`, and what a Writable reads from. */
 export class ByteReader {
@@ -20,6 +22,8 @@ export class ByteReader {
   end: number;
   /** @internal */
   maxDepth = DEFAULT_LIMITS.maxDepth;
+  /** @internal */
+  maxDecompressedBytes = STANDALONE_MAX_DECOMPRESSED;
   private depth = 0;
   private window = '';
   private windowStart = 0;
@@ -33,6 +37,20 @@ export class ByteReader {
 
   get remaining(): number {
     return this.end - this.position;
+  }
+
+  /** @internal Takes on the limits that bear on values. */
+  limitTo({ maxDepth = this.maxDepth, maxDecompressedBytes = this.maxDecompressedBytes }: Partial<Limits>): this {
+    this.maxDepth = maxDepth;
+    this.maxDecompressedBytes = maxDecompressedBytes;
+    return this;
+  }
+
+  /** @internal A cursor over bytes that this value holds, with the same limits and as deeply nested. */
+  inner(bytes: Uint8Array): ByteReader {
+    const input = new ByteReader(bytes).limitTo(this);
+    input.depth = this.depth;
+    return input;
   }
 
   /** Moves past `length` bytes and returns where they start. */

@@ -27,9 +27,9 @@ export function lossyText(bytes: Uint8Array): string {
 export function textDecoder(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
-  } catch (cause) {
+  } catch {
     const reason = `unknown encoding ${JSON.stringify(encoding)}; use a name such as utf-8, gbk, shift_jis or latin1`;
-    throw new SequenceFileError('INVALID_OPTION', reason, { cause });
+    throw new SequenceFileError('INVALID_OPTION', reason);
   }
 }
 
@@ -40,9 +40,9 @@ export function strictDecoder(encoding: string): (bytes: Uint8Array) => string {
     try {
       // Without `stream`, some Node releases decode windows-1252 as ISO-8859-1.
       return decoder.decode(bytes, { stream: true }) + decoder.decode();
-    } catch (cause) {
+    } catch {
       decoder = textDecoder(encoding);
-      throw new SequenceFileError('INVALID_TEXT', `the text is not valid ${encoding}`, { cause });
+      throw new SequenceFileError('INVALID_TEXT', `the text is not valid ${encoding}`);
     }
   };
 }

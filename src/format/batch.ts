@@ -32,7 +32,7 @@ export class RawBatch {
     this.count = entryCount(keys);
     this.keyInput = new ByteReader(keys.bytes);
     this.valueInput = new ByteReader(values.bytes);
-    this.keyInput.maxDepth = this.valueInput.maxDepth = origin.maxDepth;
+    this.valueInput.limitTo(this.keyInput.limitTo(origin));
   }
 
   keyBytes(index: number): Uint8Array {

@@ -1,4 +1,4 @@
-import { ByteReader } from '../../bytes/byte-reader.js';
+import type { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { BytesWritable, payloadOperations } from '../binary.js';
 import { defineWritable, type Writable } from '../writable.js';
@@ -20,9 +20,8 @@ function wrapper<Field>(
     className: `com.twitter.elephantbird.mapreduce.io.${name}`,
     shape: 'variant',
     read(input) {
-      const message = new ByteReader(BytesWritable.read(input));
+      const message = input.inner(BytesWritable.read(input));
       if (message.remaining === 0) return null;
-      message.maxDepth = input.maxDepth;
       const fields = readFields(message);
       message.expectEnd();
       return fields;

@@ -1,6 +1,6 @@
 // Nutch's classes are read in each of their layouts, and written in the current one.
 
-import { ByteReader } from '../../bytes/byte-reader.js';
+import type { ByteReader } from '../../bytes/byte-reader.js';
 import { SequenceFileError } from '../../errors.js';
 import { BytesWritable } from '../binary.js';
 import { ByteWritable } from '../integers.js';
@@ -8,7 +8,7 @@ import type { Writable } from '../writable.js';
 
 export type Reading<T> = (input: ByteReader) => T;
 
-let inflateField: ((compressed: Uint8Array) => Uint8Array) | undefined;
+let inflateField: ((compressed: Uint8Array, limit: number) => Uint8Array) | undefined;
 
 async function load(): Promise<void> {
   ({ inflateField } = await import('./inflate.js'));
@@ -17,7 +17,7 @@ async function load(): Promise<void> {
 /** Reads what is in a 32-bit length and a zlib or gzip stream. */
 export function readCompressed<T>(input: ByteReader, read: Reading<T>): T {
   if (!inflateField) throw new SequenceFileError('UNSUPPORTED', "it is compressed; await its Writable's load() first");
-  const fields = new ByteReader(inflateField(BytesWritable.read(input)));
+  const fields = input.inner(inflateField(BytesWritable.read(input), input.maxDecompressedBytes));
   const value = read(fields);
   fields.expectEnd();
   return value;

@@ -1,7 +1,8 @@
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { lossyText } from '../../bytes/text.js';
 import { invalidValue, messageOf, SequenceFileError } from '../../errors.js';
-import { limitExceeded } from '../../limits.js';
+import { DEFAULT_LIMITS, limitExceeded } from '../../limits.js';
+import { sampleInt, sampleList, sampleWord } from '../hadoop/samples.js';
 import { printJsonValue } from '../json.js';
 import { type AnyWritable, defineWritable, type Writable } from '../writable.js';
 import { asText } from './container.js';
@@ -18,23 +19,20 @@ export function json(container: AnyWritable): Writable<unknown> {
     async load() {
       parseExactly ??= await exactJsonParser();
     },
-    read(input) {
-      const text = holder.read(input);
-      const value = parse(text);
-      if (text.length > 2 * input.maxDepth) checkDepth(value, input.maxDepth, input.maxDepth);
-      return value;
-    },
+    read: (input) => parse(holder.read(input), input.maxDepth),
     write(output, value) {
       checkJson(value);
       const text = new ByteWriter();
       printJsonValue(value, text, {});
       holder.write(output, lossyText(text.written()));
     },
-    fromText: parse,
+    fromText: (text) => parse(text, DEFAULT_LIMITS.maxDepth),
+    sample: (random) => ({ id: sampleInt(random), tags: sampleList(random, () => sampleWord(random)) }),
   });
 }
 
-function parse(text: string): unknown {
+function parse(text: string, maxDepth: number): unknown {
+  if (text.length > 2 * maxDepth) checkDepth(text, maxDepth);
   if (!parseExactly && mayHoldBigInteger(text)) {
     throw new SequenceFileError('UNSUPPORTED', "this JSON needs the exact parser; await the Writable's load() first");
   }
@@ -45,10 +43,18 @@ function parse(text: string): unknown {
   }
 }
 
-function checkDepth(value: unknown, left: number, maxDepth: number): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (left === 0) throw limitExceeded('the nesting of a value', 'maxDepth', maxDepth);
-  for (const member of Object.values(value)) checkDepth(member, left - 1, maxDepth);
+/** Comes before parsing, because the exact parser recurses. */
+function checkDepth(text: string, maxDepth: number): void {
+  let inString = false;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === ']' || character === '}') depth--;
+    else if ((character === '[' || character === '{') && ++depth > maxDepth) {
+      throw limitExceeded('the nesting of a value', 'maxDepth', maxDepth);
+    }
+  }
 }
 
 /** Refuses what would read back as something else. */
