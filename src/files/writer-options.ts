@@ -6,7 +6,7 @@ import { BACKENDS, type Backend, type Codec } from '../codecs/codec.js';
 import { CodecRunner } from '../codecs/runner.js';
 import { choiceOption, integerOption, locate, SequenceFileError } from '../errors.js';
 import { createEncoder, type Encoder } from '../format/encoder.js';
-import { Framer } from '../format/framer.js';
+import { Framer, type Tail } from '../format/framer.js';
 import { COMPRESSIONS, type Compression, encodeHeader, SYNC_LENGTH } from '../format/header.js';
 import { type Limits, limitExceeded, MAX_INT, resolveLimits } from '../limits.js';
 import type { StorageOptions } from '../storage/types.js';
@@ -38,12 +38,15 @@ export interface WriterOptions<K, V> extends LayoutOptions, StorageOptions {
   value: Writable<unknown, V>;
   /** Replaces an existing file, once the new one is complete. */
   overwrite?: boolean;
+  /** Continues the file if it exists. Its classes must match, and the layout and the codec default to its own. */
+  append?: boolean;
+  /** Gives the file its name and header at once, so that others can read what `flush` has written. */
+  live?: boolean;
 }
 
 /** Checks every option, and loads the codec, before any file is touched. */
-export async function prepareEncoder<K, V>(options: WriterOptions<K, V>): Promise<Encoder> {
-  const key = checkNamed('key', options?.key);
-  const value = checkNamed('value', options.value);
+export async function prepareEncoder<K, V>(options: WriterOptions<K, V>, tail?: Tail): Promise<Encoder> {
+  const { key, value } = checkTypes(options);
   const compression = choiceOption(
     'compression',
     options.compression ?? (options.codec ? 'block' : 'none'),
@@ -77,13 +80,17 @@ export async function prepareEncoder<K, V>(options: WriterOptions<K, V>): Promis
       limit: MAX_INT,
     }));
   const allowEmpty = () => canBeEmpty(key) && canBeEmpty(value);
-  return createEncoder(new Framer(header, sync, syncInterval), {
+  return createEncoder(new Framer(tail ?? header, sync, syncInterval), {
     compression,
     compressor,
     blockSize,
     limits,
     allowEmpty,
   });
+}
+
+export function checkTypes<K, V>(options: WriterOptions<K, V>): { key: AnyWritable; value: AnyWritable } {
+  return { key: checkNamed('key', options?.key), value: checkNamed('value', options.value) };
 }
 
 export function checkLevel(codec: Codec, level: number | undefined): number | undefined {

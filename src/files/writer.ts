@@ -19,14 +19,14 @@ const MAX_CHUNKS_IN_FLIGHT = Math.max(TASKS_IN_FLIGHT, 2);
 const MAX_BYTES_IN_FLIGHT = 32 * 2 ** 20;
 
 /** Copies what a cursor covers. */
-const COPY: Serializer<ByteReader> = {
+export const COPY: Serializer<ByteReader> = {
   className: 'serialized bytes',
   write: (output, input) => output.copy(input, input.position, input.end),
 };
 
 /**
- * Writes a SequenceFile. Only `close` commits it, and `abort` discards it. Each method that adds records serializes
- * them before it returns; awaiting it keeps memory flat.
+ * Writes a SequenceFile. Only `close` commits it, and `abort` discards what was not flushed. Each method that adds
+ * records serializes them before it returns; awaiting it keeps memory flat.
  */
 export class SequenceFileWriter<K = unknown, V = unknown> {
   /** The Writable that encodes keys. */
@@ -42,6 +42,8 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   private failure: SequenceFileError | undefined;
   /** The latest error that came from a record, and not from its source. */
   private refusal: unknown;
+  /** Rejects each `mark` that is still unknown. */
+  private readonly marks = new Set<(error: unknown) => void>();
   private closing: Promise<void> | undefined;
   private aborting: Promise<void> | undefined;
 
@@ -57,13 +59,18 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
 
   /** Starts a file. A path gets its name only on `close`, and is refused if it exists, unless `overwrite` is set. */
   static async create<K, V>(target: Target, options: WriterOptions<K, V>): Promise<SequenceFileWriter<K, V>> {
-    const encoder = await prepareEncoder(options);
-    return new SequenceFileWriter(
-      encoder,
-      await createSink(target, options),
-      isPath(target) ? String(target) : undefined,
-      options,
-    );
+    const existing = options?.append ? await (await import('./append.js')).openForAppend(target, options) : undefined;
+    const encoder = existing?.encoder ?? (await prepareEncoder(options));
+    // An append may flush, whether or not its file existed.
+    const sink = existing?.sink ?? (await createSink(target, options, options.live || options.append));
+    const writer = new SequenceFileWriter(encoder, sink, isPath(target) ? String(target) : undefined, options);
+    if (options.live) {
+      await writer.flush().catch(async (error) => {
+        await writer.abort(error);
+        throw error;
+      });
+    }
+    return writer;
   }
 
   /** Adds a record. A value that does not fit its type is refused, and the writer stays usable. */
@@ -153,13 +160,44 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     await this.drain();
   }
 
+  /**
+   * What Hadoop's `getLength` would give now: where the next record goes, or in BLOCK the start of the pending block.
+   * It resolves once what precedes is compressed, at the latest on `close`, so do not wait for it before adding more.
+   */
+  mark(): Promise<number> {
+    return handled(
+      new Promise((resolve, reject) => {
+        this.checkOpen();
+        this.marks.add(reject);
+        this.encoder.mark((position) => {
+          this.marks.delete(reject);
+          resolve(position);
+        });
+      }),
+    );
+  }
+
+  /** Makes every record so far durable, visible and safe from `abort`. A path needs `live` or `append`. */
+  async flush(): Promise<void> {
+    this.checkOpen();
+    if (this.name !== undefined && !this.sink.flush) {
+      const reason = 'flushing needs `live: true` or `append: true`, and a file system with files that grow';
+      throw new SequenceFileError('UNSUPPORTED', reason, { file: this.name });
+    }
+    this.submit(true, true);
+    await this.inFlight.at(-1);
+    if (!this.failure) return;
+    await this.discard();
+    throw this.failure;
+  }
+
   /** Writes what is pending and commits the file. If any write has failed, it discards the file and rejects. */
   close(): Promise<void> {
     this.closing ??= this.finish();
     return this.closing;
   }
 
-  /** Discards the file. After a successful `close` it does nothing. */
+  /** Discards the file, or cuts a live or continued one back to the last flush. After a successful `close` it does nothing. */
   async abort(reason?: unknown): Promise<void> {
     if (this.closing) return this.closing.catch(() => {});
     const detail = reason === undefined ? '' : ` (${messageOf(reason)})`;
@@ -217,7 +255,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   }
 
   /** Sends the current chunk on its way. */
-  private submit(more: boolean): void {
+  private submit(more: boolean, flush = false): void {
     const { inFlight } = this;
     const size = this.encoder.pendingBytes;
     const chunk = handled(this.encoder.cut(more));
@@ -227,6 +265,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
           if (!this.failure && bytes.length > 0) await this.sink.write(bytes);
           if (this.sink.borrows) this.encoder.recycle(bytes);
         }
+        if (flush && !this.failure) await this.sink.flush?.();
       })
       .catch((error) => this.fail(error))
       .then(() => {
@@ -254,6 +293,8 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   }
 
   private discard(): Promise<void> {
+    for (const reject of this.marks) reject(this.failure);
+    this.marks.clear();
     // The failure that led here is the one to report.
     this.aborting ??= (this.inFlight.at(-1) ?? READY).then(() => this.sink.abort(this.failure)).catch(() => {});
     return this.aborting;

@@ -1,18 +1,20 @@
 import { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter } from '../bytes/byte-writer.js';
-import { type Column, ColumnWriter, entryCount } from '../bytes/column.js';
-import { putVInt } from '../bytes/vint.js';
+import { type Column, ColumnWriter, entryCount, sliceColumn } from '../bytes/column.js';
+import { putVInt, vintSize } from '../bytes/vint.js';
 import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
 import type { Writable } from '../writables/writable.js';
 import type { Framer } from './framer.js';
-import type { Compression } from './header.js';
+import { type Compression, MARKER_LENGTH } from './header.js';
 
 const PLAIN_CHUNK_BYTES = 512 * 1024;
 const RECORD_CHUNK_BYTES = 64 * 1024;
 // Empty records never fill a block.
 const MAX_CHUNK_RECORDS = 2 ** 22;
+// What a record may cost a block's reader besides its own bytes, with a margin.
+const RECORD_OVERHEAD = 64;
 // Room for the record that crosses a chunk's size.
 const SLACK = 16 * 1024;
 
@@ -41,7 +43,7 @@ export function createEncoder(framer: Framer, options: EncoderOptions): Encoder 
 export abstract class Encoder {
   /** Whether `cut` is due. */
   isFull = false;
-  private readonly maxBytes: number;
+  protected readonly maxBytes: number;
   private emptyAllowed = false;
 
   constructor(
@@ -61,11 +63,20 @@ export abstract class Encoder {
   /** Lets a split begin at the next record. */
   abstract sync(): void;
 
+  /** Reports what Hadoop's `getLength` would give now, as soon as that is known. */
+  abstract mark(report: (position: number) => void): void;
+
   /** Ends the current chunk. `more` says that others will follow. */
   abstract cut(more: boolean): Chunk;
 
   /** Takes back a chunk's bytes, which the sink has finished with. */
   recycle(_bytes: Uint8Array): void {}
+
+  /** Compression can enlarge what was just within the limit, and a reader would refuse the result. */
+  protected checkStored(what: string, size: number): void {
+    const { maxRecordBytes } = this.options.limits;
+    if (size > maxRecordBytes) throw limitExceeded(`${what} of ${size} stored bytes`, 'maxRecordBytes', maxRecordBytes);
+  }
 
   protected checkSize(size: number): void {
     if (size > this.maxBytes) {
@@ -131,6 +142,10 @@ class PlainEncoder extends Encoder {
     this.framer.sync();
   }
 
+  mark(report: (position: number) => void): void {
+    report(this.framer.position);
+  }
+
   cut(more: boolean): Chunk {
     const bytes = this.framer.take(more ? (this.spare.pop() ?? new Uint8Array(PLAIN_CHUNK_BYTES + SLACK)) : undefined);
     this.isFull = false;
@@ -147,6 +162,7 @@ abstract class StagingEncoder extends Encoder {
   protected readonly keys = new ColumnWriter();
   protected readonly values = new ColumnWriter();
   protected abstract readonly chunkBytes: number;
+  protected readonly chunkRecords: number = MAX_CHUNK_RECORDS;
 
   constructor(
     framer: Framer,
@@ -176,25 +192,35 @@ abstract class StagingEncoder extends Encoder {
     }
     this.keys.endEntry();
     this.values.endEntry();
-    this.isFull = this.pendingBytes >= this.chunkBytes || this.keys.count >= MAX_CHUNK_RECORDS;
+    this.isFull = this.pendingBytes >= this.chunkBytes || this.keys.count >= this.chunkRecords;
   }
 }
 
 /** RECORD: each value is compressed alone. */
 class RecordEncoder extends StagingEncoder {
   protected readonly chunkBytes = RECORD_CHUNK_BYTES;
-  private syncsBefore = new Set<number>();
+  /** What must happen before a record is laid out, by its index in the chunk. */
+  private steps = new Map<number, (() => void)[]>();
 
   sync(): void {
-    this.syncsBefore.add(this.keys.count);
+    this.beforeNext(() => this.framer.sync());
+  }
+
+  mark(report: (position: number) => void): void {
+    this.beforeNext(() => report(this.framer.position));
+  }
+
+  private beforeNext(step: () => void): void {
+    const { count } = this.keys;
+    this.steps.set(count, [...(this.steps.get(count) ?? []), step]);
   }
 
   async cut(): Chunk {
-    const { framer, syncsBefore } = this;
+    const { framer, steps } = this;
     const keys = this.keys.take();
     const compressing = this.compressor.some(this.values.written());
     this.values.clear();
-    this.syncsBefore = new Set();
+    this.steps = new Map();
     this.isFull = false;
     const { column: values, error } = await compressing;
     if (error) throw error;
@@ -203,49 +229,87 @@ class RecordEncoder extends StagingEncoder {
       const [keyInput, valueInput] = [new ByteReader(keys.bytes), new ByteReader(values.bytes)];
       output.reserve(keys.bytes.length + values.bytes.length + 4 * keys.bounds.length + 64);
       for (let i = 0; i < keys.bounds.length; i += 2) {
-        if (syncsBefore.has(i / 2)) framer.sync();
+        if (steps.has(i / 2)) runAll(steps.get(i / 2));
         const keyStart = framer.beginRecord();
         output.copy(keyInput, keys.bounds[i], keys.bounds[i + 1]);
         const keyEnd = output.length;
         output.copy(valueInput, values.bounds[i], values.bounds[i + 1]);
+        this.checkStored('a record', output.length - keyStart);
         framer.endRecord(keyStart, keyEnd);
       }
-      if (syncsBefore.has(entryCount(keys))) framer.sync();
+      runAll(steps.get(entryCount(keys)));
       return [framer.take()];
     };
   }
 }
 
-/** BLOCK: a chunk is one block of four compressed buffers. */
+function runAll(steps: readonly (() => void)[] = []): void {
+  for (const step of steps) step();
+}
+
+/** BLOCK: a chunk is one block of four compressed buffers. Blocks stay within the limits that a reader applies. */
 class BlockEncoder extends StagingEncoder {
-  protected readonly chunkBytes = this.options.blockSize;
+  protected readonly chunkBytes = Math.min(this.options.blockSize, this.maxBytes / 2);
+  protected override readonly chunkRecords = Math.min(MAX_CHUNK_RECORDS, this.maxBytes / RECORD_OVERHEAD);
+  private marks: ((position: number) => void)[] = [];
 
   sync(): void {
     this.isFull = this.keys.count > 0;
   }
 
+  mark(report: (position: number) => void): void {
+    this.marks.push(report);
+  }
+
   async cut(): Chunk {
+    const { framer, marks } = this;
     const { count } = this.keys;
     this.isFull = false;
-    if (count === 0) return () => [this.framer.take()];
-    const compressing = this.compressor.all(this.gatherBuffers());
+    this.marks = [];
+    // A last record that takes the block near the limit gets a block of its own.
+    const seam = this.pendingBytes > 0.6 * this.maxBytes ? count - 1 : 0;
+    const compressing = [];
+    if (seam > 0) compressing.push(this.compress(0, seam));
+    if (count > 0) compressing.push(this.compress(seam, count));
     this.keys.clear();
     this.values.clear();
-    const [values, valueLengths, keys, keyLengths] = await compressing;
-    return () => this.framer.block(count, [keyLengths, keys, valueLengths, values]);
+    const blocks = await Promise.all(compressing);
+    return () => {
+      for (const report of marks) report(framer.position);
+      return count === 0 ? [framer.take()] : blocks.flatMap((block) => framer.block(block.count, block.buffers));
+    };
+  }
+
+  private async compress(from: number, to: number): Promise<{ count: number; buffers: Uint8Array[] }> {
+    const count = to - from;
+    const buffers = (await this.compressor.all(this.gatherBuffers(from, to))).reverse();
+    const size = buffers.reduce((sum, { length }) => sum + vintSize(length) + length, MARKER_LENGTH + vintSize(count));
+    this.checkStored('a block', size);
+    return { count, buffers };
   }
 
   /** The four buffers from last to first, so that the values stay where they are. */
-  private gatherBuffers(): Column {
+  private gatherBuffers(from: number, to: number): Column {
     const { output } = this.values;
-    const keys = this.keys.written();
-    const valuesEnd = output.length;
-    writeLengths(this.values.written().bounds, output);
+    const keys = sliceColumn(this.keys.written(), from, to);
+    const values = sliceColumn(this.values.written(), from, to).bounds;
+    const last = values.length - 1;
+    const lengthsStart = output.length;
+    writeLengths(values, output);
     const keysStart = output.length;
-    output.writeBytes(keys.bytes);
+    output.writeBytes(keys.bytes.subarray(keys.bounds[0], keys.bounds[last]));
     const keysEnd = output.length;
     writeLengths(keys.bounds, output);
-    const bounds = Int32Array.of(0, valuesEnd, valuesEnd, keysStart, keysStart, keysEnd, keysEnd, output.length);
+    const bounds = Int32Array.of(
+      values[0],
+      values[last],
+      lengthsStart,
+      keysStart,
+      keysStart,
+      keysEnd,
+      keysEnd,
+      output.length,
+    );
     return { bytes: output.written(), bounds };
   }
 }

@@ -2,6 +2,12 @@ import { ByteWriter } from '../bytes/byte-writer.js';
 import { SYNC_ESCAPE } from './header.js';
 import { RECORD_PREFIX } from './parser.js';
 
+/** The end of a file that is being continued. */
+export interface Tail {
+  readonly size: number;
+  readonly endsWithMarker: boolean;
+}
+
 /** Lays out markers, records and blocks in file order, by the rules of Hadoop's writer. */
 export class Framer {
   readonly output = new ByteWriter(1024);
@@ -9,12 +15,19 @@ export class Framer {
   /** The offset after the latest marker. Hadoop starts it at 0, not at the end of the header. */
   private lastSync = 0;
 
+  /** `start` is the header of a new file, or the tail of an existing one. */
   constructor(
-    header: Uint8Array,
+    start: Uint8Array | Tail,
     private readonly syncHash: Uint8Array,
     private readonly syncInterval: number,
   ) {
-    this.output.writeBytes(header);
+    if ('size' in start) {
+      this.taken = start.size;
+      // Hadoop begins an append with a marker. Ours waits for a record, or Hadoop's next append would double it.
+      this.lastSync = start.endsWithMarker ? start.size : -Infinity;
+    } else {
+      this.output.writeBytes(start);
+    }
   }
 
   /** The file offset of the next byte. */

@@ -79,7 +79,7 @@ export abstract class Input {
 
 export class RangeInput extends Input {
   declare readonly size: number;
-  private ahead: Promise<Uint8Array>[] = [];
+  private ahead: Promise<{ bytes: Uint8Array; isShort: boolean }>[] = [];
   /** The offset after the last read that was started. */
   private requested = 0;
   private readSize = FIRST_READ;
@@ -113,14 +113,17 @@ export class RangeInput extends Input {
       this.ahead.push(next);
     }
     try {
-      return await reading;
+      const { bytes, isShort } = await reading;
+      if (isShort) this.moveTo(this.end + bytes.length);
+      return bytes;
     } catch (error) {
       this.moveTo(this.end);
       throw error;
     }
   }
 
-  private async request(wanted: number): Promise<Uint8Array> {
+  /** It ends short at damage, so that the intact bytes are used first. */
+  private async request(wanted: number): Promise<{ bytes: Uint8Array; isShort: boolean }> {
     const offset = this.requested;
     const usual = Math.min(this.readSize, Math.max(this.likelyEnd - offset, 0) + FIRST_READ);
     const length = Math.min(Math.max(usual, wanted), this.size - offset);
@@ -128,14 +131,21 @@ export class RangeInput extends Input {
     this.readSize = Math.min(2 * this.readSize, MAX_READ);
     const parts: Uint8Array[] = [];
     for (let count = 0; count < length; count += parts[parts.length - 1].length) {
-      const part = await this.source.read(offset + count, length - count);
+      let part: Uint8Array;
+      try {
+        part = await this.source.read(offset + count, length - count);
+      } catch (error) {
+        if (count > 0 && error instanceof SequenceFileError && error.isDamage) break;
+        throw error;
+      }
       if (part.length === 0) {
         const reason = `the data ends before its stated size of ${this.size} bytes; it may have changed while it was read`;
         throw new SequenceFileError('FILE_CHANGED', reason, { offset: offset + count });
       }
       parts.push(plain(part).subarray(0, length - count));
     }
-    return parts.length === 1 ? parts[0] : concat(parts);
+    const bytes = parts.length === 1 ? parts[0] : concat(parts);
+    return { bytes, isShort: bytes.length < length };
   }
 }
 

@@ -10,3 +10,11 @@ export function localPath(path: string | URL): string {
 export function localFileSystem(): FileSystem {
   throw new SequenceFileError('UNSUPPORTED', 'paths work only in Node; pass a Blob, a stream or a Uint8Array');
 }
+
+export function workingDirectory(): string[] {
+  return [];
+}
+
+export function guardTemporary(_fileSystem: FileSystem, _path: string): () => void {
+  return () => {};
+}

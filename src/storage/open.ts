@@ -9,7 +9,7 @@ export async function openInput(source: Source, options: StorageOptions & { name
   const { name } = options;
   if (isPath(source)) {
     const { fileSystem, path } = await locatePath(source, options);
-    return openInput(await fileSystem.open(path), { name: name ?? path });
+    return openInput(await fileSystem.open(path, { checksums: options.checksums }), { name: name ?? path });
   }
   if (isBytes(source) || source instanceof ArrayBuffer) {
     const bytes = isBytes(source) ? plain(source) : new Uint8Array(source);
@@ -35,10 +35,11 @@ export async function openInput(source: Source, options: StorageOptions & { name
 export async function createSink(
   target: Target,
   options: StorageOptions & { overwrite?: boolean } = {},
+  live?: boolean,
 ): Promise<Sink> {
   if (isPath(target)) {
     const { fileSystem, path } = await locatePath(target, options);
-    return fileSystem.create(path, { overwrite: options.overwrite });
+    return fileSystem.create(path, { overwrite: options.overwrite, live });
   }
   if (typeof target === 'object' && target !== null) {
     if ('commit' in target) return target;

@@ -21,9 +21,11 @@ export interface Sink {
   readonly borrows?: boolean;
   /** May keep `bytes`, unless the sink `borrows`. */
   write(bytes: Uint8Array): void | Promise<void>;
+  /** Makes what was written durable and visible, and safe from `abort`. */
+  flush?(): void | Promise<void>;
   /** Makes the file complete and visible. */
   commit(): void | Promise<void>;
-  /** Discards what was written. */
+  /** Discards what was written since the last `flush`. */
   abort(reason?: unknown): void | Promise<void>;
 }
 
@@ -59,11 +61,15 @@ export interface FileSystem {
   stat(path: string): Promise<FileStatus | undefined>;
   /** A directory's children, in any order. */
   list(path: string): Promise<FileStatus[]>;
-  open(path: string): Promise<RangeSource | ByteStream>;
-  /** Starts a file that appears only on `commit`, making the directories above it. */
-  create(path: string, options: { overwrite?: boolean }): Promise<Sink>;
-  /** Makes a directory and those above it. */
-  makeDirectory(path: string): Promise<void>;
+  open(path: string, options?: { checksums?: boolean }): Promise<RangeSource | ByteStream>;
+  /** Starts a file that appears only on `commit`, or if `live` at the first `flush`, making the directories above it. */
+  create(path: string, options: { overwrite?: boolean; live?: boolean }): Promise<Sink>;
+  /** Continues a file at its end, keeping other writers out, or gives nothing if it does not exist. */
+  append?(path: string): Promise<Sink | undefined>;
+  /** The ranges of a file that fail the checksums kept beside it. */
+  checksumFaults?(path: string): Promise<{ start: number; end: number }[]>;
+  /** Makes a directory and those above it. It is to replace `like`, and should be as private as that is. */
+  makeDirectory(path: string, like?: string): Promise<void>;
   /** Moves a file or a directory to a path that does not exist. */
   rename(from: string, to: string): Promise<void>;
   /** Removes a file, or a directory with all that it holds. A missing path is no error. */
@@ -74,4 +80,6 @@ export interface FileSystem {
 export interface StorageOptions {
   /** File systems of your own, by URL scheme. */
   fileSystems?: Readonly<Record<string, FileSystem>>;
+  /** Whether reading a local file checks its `.crc` side file, if it has one. Default true. */
+  checksums?: boolean;
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { PRINT_FORMATS } from '../../index.js';
+import { followFile, PRINT_FORMATS, SequenceFileError } from '../../index.js';
 import { addExportOptions, type ExportFlags, exportInputs } from '../export-options.js';
-import { addReadOptions, listInputs } from '../files.js';
+import { addReadOptions, type InputFile, listInputs } from '../files.js';
 import { examples, PATH_HELP, TYPE_HELP } from '../options.js';
 import { print } from '../terminal.js';
 
@@ -12,7 +12,8 @@ export function addCat(program: Command): void {
     .argument('<path...>', PATH_HELP)
     .addOption(
       new Option('--format <name>', 'text is what `hadoop fs -text` prints').choices(PRINT_FORMATS).default('text'),
-    );
+    )
+    .option('-f, --follow', 'keep printing as one file grows, until Ctrl-C or --limit');
   addExportOptions(addReadOptions(command))
     .addHelpText('after', TYPE_HELP)
     .addHelpText(
@@ -22,7 +23,16 @@ export function addCat(program: Command): void {
     .action(cat);
 }
 
-async function cat(paths: string[], flags: ExportFlags): Promise<void> {
+async function cat(paths: string[], flags: ExportFlags & { follow?: boolean }): Promise<void> {
+  const inputs = await listInputs(paths);
   // On a terminal, the records themselves show the progress.
-  await exportInputs(await listInputs(paths), { write: print, commit() {}, abort() {} }, flags, process.stdout.isTTY);
+  const quiet = flags.follow || process.stdout.isTTY;
+  await exportInputs(flags.follow ? followed(inputs) : inputs, { write: print, commit() {}, abort() {} }, flags, quiet);
+}
+
+function followed(inputs: InputFile[]): InputFile[] {
+  if (inputs.length !== 1) throw new SequenceFileError('INVALID_OPTION', '--follow takes exactly one file');
+  const [{ name, size }] = inputs;
+  // A pipe waits for more by itself.
+  return size === undefined ? inputs : [{ name, size: undefined, source: () => followFile(name) }];
 }

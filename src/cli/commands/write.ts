@@ -8,6 +8,7 @@ import { notify } from '../terminal.js';
 interface WriteFlags extends OutputFlags, ReadFlags, Omit<ImportOptions, 'format'> {
   key: string;
   value: string;
+  append?: boolean;
   from: ImportOptions['format'];
 }
 
@@ -38,6 +39,7 @@ export function addWrite(program: Command): void {
     )
     .option('--exact-cells', 'CSV: keep the apostrophe before text that looks like a formula');
   addOutputOptions(addTypeOptions(command))
+    .addOption(new Option('--append', 'add to the output if it exists, in its layout and codec').conflicts('overwrite'))
     .addOption(limitsOption())
     .addHelpText('after', `${FORMAT_HELP}\n${TYPE_HELP}`)
     .addHelpText(

@@ -4,6 +4,7 @@ const KNOWN: Record<string, [ErrorCode, string]> = {
   ENOENT: ['NOT_FOUND', 'no such file or directory'],
   ENOTDIR: ['NOT_FOUND', 'a part of the path is not a directory'],
   EACCES: ['IO_ERROR', 'permission denied'],
+  EFBIG: ['IO_ERROR', 'the file has reached the largest size that the system allows'],
   ENOSPC: ['IO_ERROR', 'no space is left on the disk'],
 };
 

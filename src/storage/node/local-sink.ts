@@ -6,6 +6,7 @@ import { alreadyExists } from '../errors.js';
 import type { Sink } from '../types.js';
 import { attempt, errnoOf, fileError } from './errors.js';
 import { MAX_SYNCHRONOUS_BYTES } from './local-source.js';
+import { removeChecksums } from './side-file.js';
 import { keep, removeOnExit } from './temporary.js';
 
 const write = promisify(fs.write);
@@ -21,11 +22,6 @@ export function createLocal(path: string, overwrite: boolean): Sink {
     if (existing && !overwrite) throw alreadyExists(path);
     return new AtomicFile(path, existing ? fs.realpathSync(path) : resolve(path), overwrite, existing?.mode);
   });
-}
-
-/** Where Hadoop's local file system keeps a file's checksums. */
-export function checksumPath(path: string): string {
-  return join(dirname(path), `.${basename(path)}.crc`);
 }
 
 class DescriptorSink implements Sink {
@@ -87,9 +83,7 @@ class AtomicFile extends DescriptorSink {
     this.close();
     attempt(this.name, () => {
       if (!this.overwrite && fs.existsSync(this.path)) throw alreadyExists(this.name);
-      for (const path of new Set([this.path, resolve(this.name)])) {
-        if (fs.existsSync(checksumPath(path))) fs.rmSync(checksumPath(path), { force: true });
-      }
+      removeChecksums(this.path, resolve(this.name));
       if (this.overwrite || !this.link()) fs.renameSync(this.temporary, this.path);
       else fs.unlinkSync(this.temporary);
     });

@@ -3,18 +3,30 @@ import { resolve } from 'node:path';
 import { SequenceFileError } from '../../errors.js';
 import type { ByteStream, RangeSource } from '../types.js';
 import { attempt, fileError } from './errors.js';
+import { checksumPath } from './side-file.js';
 
 // Below this, a trip through the thread pool costs more than the call itself.
 export const MAX_SYNCHRONOUS_BYTES = 256 * 1024;
 
-export function openLocal(path: string): RangeSource | ByteStream {
+export async function openLocal(path: string, checksums: boolean): Promise<RangeSource | ByteStream> {
   const status = attempt(path, () => fs.statSync(path));
   if (status.isDirectory()) {
     throw new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', {
       file: path,
     });
   }
-  return status.isFile() ? new LocalFile(path, status) : fs.createReadStream(path);
+  if (!status.isFile()) return fs.createReadStream(path);
+  const file = new LocalFile(path, status);
+  const side = checksumPath(path);
+  const sideStatus = checksums && fs.existsSync(side) ? attempt(side, () => fs.statSync(side)) : undefined;
+  if (!sideStatus?.isFile()) return file;
+  return (await import('./checked-file.js')).withChecksums(file, new LocalFile(side, sideStatus));
+}
+
+export async function localChecksumFaults(path: string): Promise<{ start: number; end: number }[]> {
+  if (!fs.existsSync(checksumPath(path)) || !attempt(path, () => fs.statSync(path)).isFile()) return [];
+  const [file, { CheckedFile }] = await Promise.all([openLocal(path, true), import('./checked-file.js')]);
+  return file instanceof CheckedFile ? file.faults().finally(() => file.release()) : [];
 }
 
 /** Holds its descriptor from a `read` to the next `release`. */

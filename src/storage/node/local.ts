@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url';
 import type { FileStatus, FileSystem } from '../types.js';
 import { attempt } from './errors.js';
 import { createLocal } from './local-sink.js';
-import { openLocal } from './local-source.js';
+import { localChecksumFaults, openLocal } from './local-source.js';
+import { checksumPath, removeChecksums } from './side-file.js';
+import { keep, removeOnExit } from './temporary.js';
 
 /** A path as it is, and a `file:` URL as its path. */
 export function localPath(path: string | URL): string {
@@ -41,13 +43,42 @@ const local: FileSystem = {
   // A broken link is listed, so that opening it fails instead of its data going missing.
   list: async (path) =>
     attempt(path, () => fs.readdirSync(path)).map((name) => statusOf(join(path, name), stat(join(path, name)))),
-  open: async (path) => openLocal(path),
-  create: async (path, { overwrite = false }) => createLocal(path, overwrite),
-  makeDirectory: async (path) => void attempt(path, () => fs.mkdirSync(path, { recursive: true })),
-  rename: async (from, to) => attempt(to, () => fs.renameSync(from, to)),
-  remove: async (path) => attempt(path, () => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })),
+  open: (path, { checksums = true } = {}) => openLocal(path, checksums),
+  checksumFaults: localChecksumFaults,
+  async create(path, { overwrite = false, live }) {
+    if (!live) return createLocal(path, overwrite);
+    return (await import('./growing-file.js')).createLive(path, await local.canonical(path), overwrite);
+  },
+  append: async (path) => (await import('./growing-file.js')).appendLocal(path),
+  makeDirectory: async (path, like) =>
+    attempt(path, () => {
+      fs.mkdirSync(path, { recursive: true });
+      if (like !== undefined) fs.chmodSync(path, fs.statSync(like).mode | 0o700);
+    }),
+  rename: async (from, to) =>
+    attempt(to, () => {
+      fs.renameSync(from, to);
+      if (fs.existsSync(checksumPath(from))) fs.renameSync(checksumPath(from), checksumPath(to));
+      else removeChecksums(to);
+    }),
+  remove: async (path) =>
+    attempt(path, () => {
+      fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+      removeChecksums(path);
+    }),
 };
 
 export function localFileSystem(): FileSystem {
   return local;
+}
+
+/** The working directory, where there is one. */
+export function workingDirectory(): string[] {
+  return [process.cwd()];
+}
+
+/** Removes a local path if the process exits before the function that this returns is called. */
+export function guardTemporary(fileSystem: FileSystem, path: string): () => void {
+  if (fileSystem === local) removeOnExit(path);
+  return () => keep(path);
 }

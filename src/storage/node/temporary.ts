@@ -1,18 +1,34 @@
 import { rmSync } from 'node:fs';
 
-const unfinished = new Set<string>();
+const unfinished = new Map<unknown, () => void>();
 
-function removeAll(): void {
-  for (const path of unfinished) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+function undoAll(): void {
+  // Latest first, so that a lock outlasts the repair of its file.
+  for (const undo of [...unfinished.values()].reverse()) {
+    try {
+      undo();
+    } catch {
+      // One failure must not keep the other files from being put right.
+    }
+  }
+}
+
+/** Runs `undo` if the process exits before `cancelOnExit` is called for the same owner. */
+export function onExit(owner: unknown, undo: () => void): void {
+  if (unfinished.size === 0) process.on('exit', undoAll);
+  unfinished.set(owner, undo);
+}
+
+export function cancelOnExit(owner: unknown): void {
+  unfinished.delete(owner);
+  if (unfinished.size === 0) process.off('exit', undoAll);
 }
 
 /** Removes a temporary file or directory if the process exits before `keep` is called. */
 export function removeOnExit(path: string): void {
-  if (unfinished.size === 0) process.on('exit', removeAll);
-  unfinished.add(path);
+  onExit(path, () => rmSync(path, { recursive: true, force: true, maxRetries: 3 }));
 }
 
 export function keep(path: string): void {
-  unfinished.delete(path);
-  if (unfinished.size === 0) process.off('exit', removeAll);
+  cancelOnExit(path);
 }
