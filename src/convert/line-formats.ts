@@ -4,6 +4,7 @@ import { parseBase64 } from '../bytes/text.js';
 import { locate, messageOf, SequenceFileError } from '../errors.js';
 import type { SequenceFileWriter } from '../files/writer.js';
 import { BytesWritable } from '../writables/binary.js';
+import { exactJsonParser } from '../writables/payloads/exact-json.js';
 import { NullWritable } from '../writables/simple.js';
 import { TextAsBytes } from '../writables/text.js';
 import type { AnyWritable } from '../writables/writable.js';
@@ -116,15 +117,6 @@ export function readString(line: ByteReader, length: number): string {
       'name its encoding, such as --encoding utf-16le or windows-1252, or keep the bytes with the type text-bytes';
     throw new SequenceFileError('INVALID_TEXT', `the text is not UTF-8; ${advice}`);
   }
-}
-
-/** Gives a `bigint` for an integer that a `number` would round. */
-export async function exactJsonParser(): Promise<(text: string) => unknown> {
-  const { parse } = await import('lossless-json');
-  const parseNumber = (digits: string) =>
-    /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
-  // The built-in parser is several times as fast, and exact below sixteen digits.
-  return (text) => (/[:,[\s-]\d{16}/.test(text) ? parse(text, null, parseNumber) : JSON.parse(text));
 }
 
 function recordOf(parse: (text: string) => unknown, text: string): { key: unknown; value: unknown } {

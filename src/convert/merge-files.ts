@@ -9,16 +9,47 @@ import { RECORD_PREFIX } from '../format/parser.js';
 import { alreadyExists } from '../storage/errors.js';
 import { checkOutput } from '../storage/list.js';
 import { isPath, locatePath } from '../storage/locate.js';
+import { StagedDirectory } from '../storage/staged-directory.js';
 import type { Source, Target } from '../storage/types.js';
 import type { MergeOptions, MergeResult } from './merge.js';
 
-type Layout = WriterOptions<unknown, unknown>;
+export type Layout = WriterOptions<unknown, unknown>;
 
-export async function merge(sources: readonly Source[], target: Target, options: MergeOptions): Promise<MergeResult> {
+export function merge(sources: readonly Source[], target: Target, options: MergeOptions): Promise<MergeResult> {
+  return rewrite(sources, target, options, async (batches, layout) => {
+    const { rollSize } = options;
+    if (rollSize !== undefined) return writeParts(batches, target, layout, integerOption('rollSize', rollSize, 1));
+    await complete(await SequenceFileWriter.create(target, layout), async (writer) => {
+      for await (const batch of batches) await writer.appendBatch(batch);
+    });
+    return 1;
+  });
+}
+
+/** Closes a writer if `fill` succeeds, and discards its file otherwise. */
+export async function complete<W extends Pick<SequenceFileWriter, 'close' | 'abort'>>(
+  writer: W,
+  fill: (writer: W) => Promise<void>,
+): Promise<void> {
+  try {
+    await fill(writer);
+  } catch (error) {
+    await writer.abort(error);
+    throw error;
+  }
+  await writer.close();
+}
+
+/** Checks that the inputs belong together, and gives `write` their records and a layout. It returns the number of parts. */
+export async function rewrite(
+  sources: readonly Source[],
+  target: Target,
+  options: MergeOptions,
+  write: (batches: AsyncIterable<RawBatch>, layout: Layout) => Promise<number>,
+): Promise<MergeResult> {
   if (sources.length === 0) throw new SequenceFileError('INVALID_INPUT', 'there is no input to take the classes from');
   if (isPath(target)) await checkOutput(target, sources.filter(isPath), options);
-  const { registry, codecs, limits, backend, fileSystems } = options;
-  const open = (source: Source) => SequenceFileReader.open(source, { registry, codecs, limits, backend, fileSystems });
+  const open = (source: Source) => SequenceFileReader.open(source, options);
   const readers: SequenceFileReader[] = [];
   const classes = ({ keyType, valueType }: SequenceFileReader) => `${keyType.className} and ${valueType.className}`;
   const checkClasses = (reader: SequenceFileReader) => {
@@ -58,19 +89,8 @@ export async function merge(sources: readonly Source[], target: Target, options:
       ...compressionOf(readers, options),
       metadata: metadataOf(readers, options),
     };
-    if (options.rollSize !== undefined) {
-      const parts = await writeParts(batches(), target, layout, integerOption('rollSize', options.rollSize, 1));
-      return { records, parts };
-    }
-    const writer = await SequenceFileWriter.create(target, layout);
-    try {
-      for await (const batch of batches()) await writer.appendBatch(batch);
-    } catch (error) {
-      await writer.abort(error);
-      throw error;
-    }
-    await writer.close();
-    return { records, parts: 1 };
+    const parts = await write(batches(), layout);
+    return { records, parts };
   } finally {
     for (const reader of readers) await reader.close();
   }
@@ -125,13 +145,12 @@ async function writeParts(batches: AsyncIterable<RawBatch>, target: Target, layo
     const reason = `it holds ${foreign.name}, which is not a part, so it is not replaced; choose another output`;
     throw new SequenceFileError('ALREADY_EXISTS', reason, { file: path });
   }
-  const whole = (await fileSystem.canonical(path)).replace(/[\\/]+$/, '');
-  const draft = whole.replace(/[^\\/]*$/, () => `.parts-${toHex(crypto.getRandomValues(new Uint8Array(6)))}`);
+  const staged = await StagedDirectory.prepare(target, [], layout);
   let parts = 0;
   let written = 0;
   let appended = 0;
   const startPart = async () => {
-    const sink = await fileSystem.create(fileSystem.join(draft, `part-${String(parts++).padStart(5, '0')}`), {});
+    const sink = await fileSystem.create(fileSystem.join(staged.path, `part-${String(parts++).padStart(5, '0')}`), {});
     const write = (bytes: Uint8Array) => {
       written += bytes.length;
       return sink.write(bytes);
@@ -157,12 +176,11 @@ async function writeParts(batches: AsyncIterable<RawBatch>, target: Target, layo
       }
     }
     await writer.close();
-    if (layout.overwrite) await fileSystem.remove(whole);
-    await fileSystem.rename(draft, whole);
+    await staged.commit();
     return parts;
   } catch (error) {
     await writer?.abort(error);
-    await fileSystem.remove(draft);
+    await staged.discard();
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import type { Column } from '../bytes/column.js';
 import { SequenceFileError } from '../errors.js';
 import type { SequenceFileReader } from '../files/reader.js';
+import type { RawBatch } from '../format/batch.js';
 
 /** Serialized sizes in bytes, before compression. */
 export interface SizeSummary {
@@ -27,7 +28,7 @@ export interface Statistics {
 /** Counts and sizes a reader's records, up to the offset `maxBytes`. Damage ends it and is reported in the result. */
 export async function measure(
   reader: SequenceFileReader,
-  { maxBytes = Infinity }: { maxBytes?: number } = {},
+  { maxBytes = Infinity, onBatch }: { maxBytes?: number; onBatch?(batch: RawBatch): void } = {},
 ): Promise<Statistics> {
   const sizes = () => ({ total: 0, min: 0, max: 0 });
   const found: Statistics = { records: 0, syncs: 0, keyBytes: sizes(), valueBytes: sizes(), end: 0, complete: true };
@@ -36,6 +37,7 @@ export async function measure(
       addSizes(found.keyBytes, batch.keys, found.records === 0);
       addSizes(found.valueBytes, batch.values, found.records === 0);
       for (let i = 0; i < batch.count; i++) if (batch.followsSync(i)) found.syncs++;
+      onBatch?.(batch);
       found.records += batch.count;
       found.complete = reader.position < maxBytes || reader.position === reader.size;
       if (!found.complete) break;

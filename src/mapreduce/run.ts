@@ -5,9 +5,9 @@ import { textDecoder } from '../bytes/text.js';
 import { SequenceFileError } from '../errors.js';
 import { withScratchDirectory } from '../sort/node/file-store.js';
 import { isPath } from '../storage/locate.js';
+import { StagedDirectory } from '../storage/staged-directory.js';
 import { compileModule, importJobs } from './bundle.js';
 import { jobsOf } from './check-job.js';
-import { Committer } from './committer.js';
 import { Configuration } from './configuration.js';
 import type { Counters } from './counters.js';
 import type { Chain, Job } from './job.js';
@@ -68,39 +68,42 @@ async function runChain(
   let maps = await plan(0, paths);
   const inputs = new Set(maps.flatMap(({ splits }) => splits.map(({ path }) => path)));
   const precious = [...paths, ...inputs, ...sideFiles.flat(), ...ownFiles];
-  const committer = await Committer.prepare(String(options.output), precious, {
-    ...jobs[0],
-    overwrite: options.overwrite,
-  });
-  try {
+  const staged = await StagedDirectory.prepare(options.output, precious, { ...jobs[0], overwrite: options.overwrite });
+  const { fileSystem } = staged;
+  // A chain's earlier jobs write inside the staged directory, where every task can reach their files.
+  const outputs = jobs.map((_, step) =>
+    step === jobs.length - 1 ? staged.path : fileSystem.join(staged.path, `step-${step}`),
+  );
+  return staged.fill(async () => {
     const steps: JobResult['steps'] = [];
-    let output = '';
-    for (const [step, config] of configs.entries()) {
-      if (step > 0) maps = await plan(step, [output]);
-      output = await committer.directory(step);
-      const sortMegabytes = config.getNumber('mapreduce.task.io.sort.mb');
-      const sortBytes = sortMegabytes && Math.min(sortMegabytes, 1024) * 2 ** 20;
-      const settings = {
-        step,
-        properties: config.toRecord(),
-        reducers: reducers[step],
-        sideFiles: sideFiles[step],
-        output,
-      };
-      const counters = await runner.runStep(jobs, { ...settings, maps, sortBytes });
-      steps.push({ name: config.get('mapreduce.job.name') ?? jobs[step].name, counters });
+    try {
+      for (const [step, config] of configs.entries()) {
+        if (step > 0) maps = await plan(step, [outputs[step - 1]]);
+        const output = outputs[step];
+        await fileSystem.makeDirectory(output);
+        const sortMegabytes = config.getNumber('mapreduce.task.io.sort.mb');
+        const sortBytes = sortMegabytes && Math.min(sortMegabytes, 1024) * 2 ** 20;
+        const settings = {
+          step,
+          properties: config.toRecord(),
+          reducers: reducers[step],
+          sideFiles: sideFiles[step],
+          output,
+        };
+        const counters = await runner.runStep(jobs, { ...settings, maps, sortBytes });
+        steps.push({ name: config.get('mapreduce.job.name') ?? jobs[step].name, counters });
+        if (step > 0) await fileSystem.remove(outputs[step - 1]);
+      }
+      await runner.finish();
+    } finally {
+      await runner.stop();
     }
-    await runner.finish();
     options.signal?.throwIfAborted();
-    await committer.commit(
-      output,
-      configs[configs.length - 1].getBoolean('mapreduce.fileoutputcommitter.marksuccessfuljobs') ?? true,
-    );
+    if (configs[configs.length - 1].getBoolean('mapreduce.fileoutputcommitter.marksuccessfuljobs') ?? true) {
+      await (await fileSystem.create(fileSystem.join(staged.path, '_SUCCESS'), {})).commit();
+    }
     return { counters: steps[steps.length - 1].counters, steps };
-  } finally {
-    await runner.stop();
-    await committer.cleanUp();
-  }
+  });
 }
 
 // How the caller wants the input read and the output written says nothing of the files between a chain's jobs.

@@ -22,6 +22,8 @@ export interface SorterOptions {
   /** The bytes to hold before spilling. */
   budget: number;
   partitions?: number;
+  /** Says that keys seldom repeat, so that looking for repeats would not pay. */
+  mostlyDistinct?: boolean;
   /** The partition of a key, if `add` is not told it. */
   partitionOf?(key: ByteReader): number;
   /** Replaces a key's values with those that it adds to `into`. */
@@ -42,7 +44,7 @@ export class Sorter {
   constructor(private readonly options: SorterOptions) {
     const { order, combine, partitions = 1 } = options;
     // A comparator may tie different keys, whose records must then stay in their order of arrival.
-    this.interning = order.kind === 'bytes' || order.tiesByBytes;
+    this.interning = order.kind === 'bytes' ? !options.mostlyDistinct : order.tiesByBytes;
     this.combineAt = combine ? MIN_VALUES_TO_COMBINE : 2 ** 30 - 1;
     this.segments = Array.from({ length: partitions }, () => []);
   }

@@ -142,7 +142,7 @@ describe('unpack', () => {
     fs.symlinkSync('../other', join(cwd, 'out/link'));
     expectFailure(await seqfile('unpack a.seq -o out', { cwd }), 1, /--overwrite/);
     expectFailure(await seqfile('unpack a.seq -o . --overwrite', { cwd }), 2, /is or holds/);
-    expectFailure(await seqfile('unpack ../a.seq -o . --overwrite', { cwd: join(cwd, 'out') }), 2, /current directory/);
+    expectFailure(await seqfile('unpack ../a.seq -o . --overwrite', { cwd: join(cwd, 'out') }), 2, /working directory/);
     expectFailure(await seqfile('unpack cut.seq -o out --overwrite', { cwd }), 1, /cut\.seq/);
     expect(fs.readdirSync(join(cwd, 'out'))).toEqual(['link', 'old']);
     const { stderr } = await seqfile('unpack a.seq -o out --overwrite', { cwd });

@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, mergeFiles, SequenceFileError, type Target } from '../../index.js';
 import { addExportOptions, type ExportFlags, exportInputs } from '../export-options.js';
 import { addReadOptions, type InputFile, listInputs, outputTarget, readerOptions, totalSize } from '../files.js';
-import { interruptible } from '../interrupt.js';
 import {
   addOutputOptions,
   byteSize,
@@ -41,10 +40,11 @@ export function addConvert(program: Command): void {
     .description('export to Parquet, JSON Lines or CSV, or merge and recompress')
     .argument('<path...>', PATH_HELP)
     .addOption(new Option('--format <name>', "default: by the output's extension, or else seq").choices(FORMATS));
-  addOutputOptions(command).option('--roll-size <size>', 'write a directory of parts of about this size', byteSize);
-  for (const option of command.options) {
-    if (option.long === '--compression' || option.long === '--codec') option.description = "default: the first input's";
-  }
+  addOutputOptions(command, "default: the first input's").option(
+    '--roll-size <size>',
+    'write a directory of parts of about this size',
+    byteSize,
+  );
   addExportOptions(addReadOptions(command))
     .option('--row-group-size <rows>', 'Parquet: the most rows in a row group (default: 65536)', wholeNumber)
     .option(
@@ -95,14 +95,11 @@ async function merge(inputs: readonly InputFile[], target: Target, flags: Conver
     done = bytes;
   };
   const { registry, codecs } = await readerOptions(flags);
-  const options = { ...flags, registry, codecs, onProgress, onNotice: notify };
+  const options = { ...flags, key: undefined, value: undefined, registry, codecs, onProgress, onNotice: notify };
   const sources = inputs.map(({ source }) => source());
-  const work = (signal?: AbortSignal) =>
-    withProgress(
-      () => done,
-      totalSize(inputs),
-      () => mergeFiles(sources, target, { ...options, signal }),
-    );
-  // A single file removes itself when the process ends, but finished parts do not.
-  await (flags.rollSize === undefined ? work() : interruptible(work));
+  await withProgress(
+    () => done,
+    totalSize(inputs),
+    () => mergeFiles(sources, target, options),
+  );
 }

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { type GenerateOptions, generateFile, parseType } from '../../index.js';
-import { addTypeOptions, type ReadFlags, registryOf } from '../files.js';
+import { addTypeOptions, outputTarget, type ReadFlags, registryOf } from '../files.js';
 import { addOutputOptions, byteSize, examples, type OutputFlags, TYPE_HELP, wholeNumber } from '../options.js';
-import { outputTarget } from '../output-target.js';
 
 type GenerateFlags = OutputFlags & ReadFlags & Pick<GenerateOptions, 'records' | 'seed' | 'size'>;
 
@@ -30,5 +29,5 @@ export function addGenerate(program: Command): void {
 async function generate(flags: GenerateFlags): Promise<void> {
   const registry = await registryOf(flags);
   const [key, value] = [flags.key, flags.value].map((type) => (type === undefined ? type : parseType(type, registry)));
-  await generateFile(outputTarget(flags.output), { ...flags, key, value });
+  await generateFile(await outputTarget(flags.output, []), { ...flags, key, value });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findCodec, measure, type ReaderOptions, type SequenceFileReader, type SizeSummary } from '../../index.js';
 import { addReadOptions, eachReader, listInputs, type ReadFlags, readerOptions } from '../files.js';
 import { contentRows, examine, type Side } from '../info/contents.js';
-import { type Samples, sampling } from '../info/samples.js';
+import { type Samples, sampler } from '../info/samples.js';
 import { examples, PATH_HELP } from '../options.js';
 import { endProgress } from '../progress.js';
 import { notify, print, printable } from '../terminal.js';
@@ -48,7 +48,8 @@ function jsonLine(report: object): string {
 async function inspect(reader: SequenceFileReader, maxBytes: number, options: ReaderOptions) {
   const { header } = reader;
   const samples: Samples = { key: [], value: [] };
-  const { records, syncs, keyBytes, valueBytes, end, complete, error } = await measure(sampling(reader, samples), {
+  const { records, syncs, keyBytes, valueBytes, end, complete, error } = await measure(reader, {
+    onBatch: sampler(samples),
     maxBytes,
   });
   const size = reader.size ?? (complete ? end : null);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { packDirectory } from '../../index.js';
+import { outputTarget } from '../files.js';
 import { addOutputOptions, examples, limitsOption, type OutputFlags } from '../options.js';
-import { outputTarget } from '../output-target.js';
 import { endProgress, showProgress } from '../progress.js';
 import { notify } from '../terminal.js';
 
@@ -22,7 +22,7 @@ export function addPack(program: Command): void {
 }
 
 async function pack(directory: string, flags: OutputFlags): Promise<void> {
-  await packDirectory(directory, outputTarget(flags.output), {
+  await packDirectory(directory, await outputTarget(flags.output, []), {
     ...flags,
     // The shell may have redirected it into the directory.
     exclude: '/dev/stdout',

@@ -3,8 +3,9 @@ import { ByteReader } from '../../bytes/byte-reader.js';
 import { locate, SequenceFileError } from '../../errors.js';
 import type { SequenceFileWriter } from '../../files/writer.js';
 import { resolveLimits } from '../../limits.js';
+import { exactJsonParser } from '../../writables/payloads/exact-json.js';
 import type { ImportOptions } from '../import.js';
-import { exactJsonParser, readString } from '../line-formats.js';
+import { readString } from '../line-formats.js';
 import type { Lines } from '../lines.js';
 import { type Row, RowImporter } from './rows.js';
 

@@ -1,6 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import fs from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
@@ -9,12 +7,10 @@ import { lossyText, toHex } from '../../bytes/text.js';
 import { SequenceFileError } from '../../errors.js';
 import { SequenceFileReader } from '../../files/reader.js';
 import type { RawBatch } from '../../format/batch.js';
-import { alreadyExists } from '../../storage/errors.js';
-import { checkOutput } from '../../storage/list.js';
 import { isPath } from '../../storage/locate.js';
-import { attempt, fileError } from '../../storage/node/errors.js';
+import { fileError } from '../../storage/node/errors.js';
 import { localPath } from '../../storage/node/local.js';
-import { keep, removeOnExit } from '../../storage/node/temporary.js';
+import { StagedDirectory } from '../../storage/staged-directory.js';
 import type { Source } from '../../storage/types.js';
 import { BytesWritable } from '../../writables/binary.js';
 import { NullWritable } from '../../writables/simple.js';
@@ -40,51 +36,14 @@ export async function unpack(
   options: UnpackOptions,
 ): Promise<PackSummary> {
   const name = localPath(directory);
-  const target = resolve(name);
-  await checkOutput(target, sources.filter(isPath), options);
-  await checkOutput(target, [process.cwd()], options, 'the current directory');
-  const existing = checkTarget(target, name, options);
-  const scratch = attempt(name, () => {
-    fs.mkdirSync(dirname(target), { recursive: true });
-    return fs.mkdtempSync(join(dirname(target), `.${basename(target).slice(0, 48)}.`));
-  });
-  removeOnExit(scratch);
-  try {
-    const draft = join(scratch, 'new');
-    attempt(name, () => fs.mkdirSync(draft));
-    const unpacker = new Unpacker(new FileTree(draft), name, options);
+  if (name.includes('://'))
+    throw new SequenceFileError('INVALID_OPTION', 'files can be unpacked only to a local directory', { file: name });
+  const staged = await StagedDirectory.prepare(name, sources.filter(isPath), options);
+  return staged.fill(async () => {
+    const unpacker = new Unpacker(new FileTree(staged.path), name, options);
     for (const source of sources) await unpacker.add(await SequenceFileReader.open(source, options));
-    // A replaced directory keeps its permissions, so a private one stays private.
-    if (existing?.isDirectory()) attempt(name, () => fs.chmodSync(draft, existing.mode));
-    attempt(name, () =>
-      checkTarget(target, name, options) ? replace(target, draft, scratch) : fs.renameSync(draft, target),
-    );
     return unpacker.done;
-  } finally {
-    keep(scratch);
-    attempt(scratch, () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
-  }
-}
-
-/** What is at the target now, if it may be replaced. A link is itself replaced, and never followed. */
-function checkTarget(target: string, name: string, { overwrite }: UnpackOptions): fs.Stats | undefined {
-  const existing = attempt(name, () => fs.lstatSync(target, { throwIfNoEntry: false }));
-  if (existing && !(existing.isDirectory() || existing.isFile() || existing.isSymbolicLink())) {
-    throw new SequenceFileError('INVALID_OPTION', 'this is a device or a pipe; name a directory', { file: name });
-  }
-  if (existing && !overwrite) throw alreadyExists(name);
-  return existing;
-}
-
-function replace(target: string, draft: string, scratch: string): void {
-  const old = join(scratch, 'old');
-  fs.renameSync(target, old);
-  try {
-    fs.renameSync(draft, target);
-  } catch (error) {
-    fs.renameSync(old, target);
-    throw error;
-  }
+  });
 }
 
 class Unpacker {

@@ -63,3 +63,11 @@ export class FileStore implements SpillStore {
     return descriptor;
   }
 }
+
+/** Runs `work` with a store whose file is removed however it ends. */
+export function withSpillStore<T>(parent: string | undefined, work: (store: SpillStore) => Promise<T>): Promise<T> {
+  return withScratchDirectory(parent, (directory) => {
+    const store = new FileStore(join(directory, 'spill'));
+    return work(store).finally(() => store.close());
+  });
+}

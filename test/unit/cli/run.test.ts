@@ -169,7 +169,7 @@ describe('a job that does not finish leaves nothing', () => {
     const limited = await run('bash', ['-c', `ulimit -f 100; exec "$0" "$1" ${RUN}`, process.execPath, COMMAND], {
       cwd,
     });
-    expectFailure(limited, 1, new RegExp(`${name}-.*too large`));
+    expectFailure(limited, 1, new RegExp(`${name}-.*largest size`));
     expect(listing(cwd)).toEqual(['in', 'job.ts']);
   });
 });

@@ -1,0 +1,95 @@
+import { withSpillStore } from '#spill';
+import { type Column, ColumnWriter, entryCount, entryOf } from '../bytes/column.js';
+import { integerOption, SequenceFileError } from '../errors.js';
+import { COPY, SequenceFileWriter } from '../files/writer.js';
+import type { RawBatch } from '../format/batch.js';
+import { type Merger, merge } from '../sort/merge.js';
+import { keyOrder } from '../sort/order.js';
+import { Sorter } from '../sort/sorter.js';
+import { isPath } from '../storage/locate.js';
+import type { Source, Target } from '../storage/types.js';
+import { type AnyWritable, serializedOperations } from '../writables/writable.js';
+import type { SortOptions } from './merge.js';
+import { complete, type Layout, rewrite } from './merge-files.js';
+
+const BUFFER_BYTES = 16 * 2 ** 20;
+const MIN_MERGE_BYTES = 64 * 2 ** 20;
+const CHUNK_BYTES = 128 * 1024;
+const CHUNK_ENTRIES = 2 ** 14;
+
+type PairWriter = Pick<SequenceFileWriter, 'appendPairs' | 'close' | 'abort'>;
+
+export async function sort(
+  sources: readonly Source[],
+  target: Target,
+  options: SortOptions,
+): Promise<{ records: number }> {
+  const budget = integerOption('bufferSize', options.bufferSize ?? BUFFER_BYTES, 1, 2 ** 30);
+  if (options.mapFile && options.compare) {
+    throw new SequenceFileError(
+      'INVALID_OPTION',
+      "a MapFile is in its key type's order; put `compare` on that Writable",
+    );
+  }
+  const { records } = await rewrite(sources, target, options, async (batches, layout) => {
+    const order = keyOrder(layout.key, options.compare);
+    await complete(await createWriter(target, layout, options), (writer) =>
+      withSpillStore(options.tempDirectory, async (store) => {
+        const sorter = new Sorter({ order, store, budget, mostlyDistinct: true });
+        for await (const batch of batches) addBatch(sorter, batch, layout.key);
+        const merger = merge(sorter.finish()[0], order, store, Math.max(budget, MIN_MERGE_BYTES));
+        const pairs = new ColumnWriter();
+        while (merger.current) {
+          options.signal?.throwIfAborted();
+          await writer.appendPairs(nextPairs(merger, pairs));
+        }
+      }),
+    );
+    return 1;
+  });
+  return { records };
+}
+
+async function createWriter(target: Target, layout: Layout, { mapFile }: SortOptions): Promise<PairWriter> {
+  if (!mapFile) return SequenceFileWriter.create(target, layout);
+  if (!isPath(target)) throw new SequenceFileError('INVALID_OPTION', 'a MapFile needs the path of a directory');
+  const writer = await (await import('../files/map-file/index.js')).MapFileWriter.create(target, layout);
+  return {
+    async appendPairs(pairs) {
+      for (let i = 0; i < entryCount(pairs); i += 2) await writer.appendRaw(entryOf(pairs, i), entryOf(pairs, i + 1));
+    },
+    close: () => writer.close(),
+    abort: (reason) => writer.abort(reason),
+  };
+}
+
+function addBatch(sorter: Sorter, batch: RawBatch, keyType: AnyWritable): void {
+  const { skip } = serializedOperations(keyType);
+  for (let i = 0; i < batch.count; i++) {
+    // Later, a key that cannot be read would no longer say where it came from.
+    try {
+      const key = batch.key(i);
+      skip(key);
+      key.expectEnd();
+    } catch (error) {
+      throw batch.explain(error, i, 'key', keyType);
+    }
+    sorter.add(COPY, batch.key(i), COPY, batch.value(i), 0);
+  }
+}
+
+/** The next records, valid until the next call. */
+function nextPairs(merger: Merger, pairs: ColumnWriter): Column {
+  const { output } = pairs;
+  pairs.clear();
+  while (merger.current && output.length < CHUNK_BYTES && pairs.count < CHUNK_ENTRIES) {
+    const reader = merger.current;
+    output.copy(reader.input, reader.keyStart, reader.keyEnd);
+    pairs.endEntry();
+    const value = reader.value();
+    output.copy(value, value.position, value.end);
+    pairs.endEntry();
+    if (reader.valuesLeft === 0) merger.advance();
+  }
+  return pairs.written();
+}
