@@ -7,6 +7,8 @@ const DAMAGE_CODES = [
   'BAD_SYNC',
   'BAD_COMPRESSED_DATA',
   'BAD_RECORD',
+  'BAD_INDEX',
+  'BAD_CHECKSUM',
 ] as const;
 
 /** What went wrong. Codes are stable; messages are not. */
@@ -22,6 +24,7 @@ export type ErrorCode =
   | 'INVALID_TEXT'
   | 'INVALID_VALUE'
   | 'INVALID_INPUT'
+  | 'KEY_ORDER'
   | 'INVALID_OPTION'
   | 'INVALID_JOB'
   | 'JOB_FAILED'
@@ -29,6 +32,7 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'ALREADY_EXISTS'
   | 'FILE_CHANGED'
+  | 'FILE_BUSY'
   | 'IO_ERROR'
   | 'CLOSED';
 

@@ -1,3 +1,4 @@
+export { type SortOptions, sortFiles } from './convert/merge.js';
 export { ByteReader } from './bytes/byte-reader.js';
 export { ByteWriter, type LongInput } from './bytes/byte-writer.js';
 export type { Column } from './bytes/column.js';
@@ -9,11 +10,15 @@ export { IMPORT_FORMATS, type ImportOptions, importRecords } from './convert/imp
 export { type MergeOptions, type MergeResult, mergeFiles } from './convert/merge.js';
 export * from './convert/pack-index.js';
 export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } from './convert/print.js';
+export { parseValue, printValue } from './convert/single-value.js';
 export { measure, type SizeSummary, type Statistics } from './convert/statistics.js';
 export { type ErrorCode, type ErrorDetails, SequenceFileError } from './errors.js';
+export { type FollowOptions, followFile, followRecords } from './files/follow.js';
+export * from './files/map-file/index.js';
 export { decodeSequenceFile, encodeSequenceFile } from './files/memory.js';
 export { SequenceFileReader } from './files/reader.js';
 export type { ByteRange, KeyValue, ReaderOptions } from './files/reader-options.js';
+export * from './files/recovery/index.js';
 export { SequenceFileWriter } from './files/writer.js';
 export type { LayoutOptions, WriterOptions } from './files/writer-options.js';
 export type { RawBatch } from './format/batch.js';

@@ -6,10 +6,14 @@ import { addCat } from './commands/cat.js';
 import { addConvert } from './commands/convert.js';
 import { addCount } from './commands/count.js';
 import { addGenerate } from './commands/generate.js';
+import { addGet } from './commands/get.js';
 import { addInfo } from './commands/info.js';
 import { addPack } from './commands/pack.js';
+import { addRecover } from './commands/recover.js';
 import { addRun, respellHadoopOptions } from './commands/run.js';
+import { addSort } from './commands/sort.js';
 import { addUnpack } from './commands/unpack.js';
+import { addVerify } from './commands/verify.js';
 import { addWrite } from './commands/write.js';
 import { handleSignals } from './interrupt.js';
 import { examples } from './options.js';
@@ -28,7 +32,7 @@ const program = new Command('seqfile')
     examples('info part-00000', 'cat output/ --limit 10', 'write pairs.tsv -o pairs.seq --key text --value int'),
   );
 
-for (const add of [addCat, addInfo, addCount, addWrite, addConvert, addPack, addUnpack, addGenerate, addRun]) add(program);
+for (const add of [addCat, addInfo, addCount, addVerify, addRecover, addGet, addWrite, addConvert, addPack, addUnpack, addGenerate, addSort, addRun]) add(program);
 
 handleSignals();
 

@@ -32,6 +32,7 @@ export {
   type Values,
 } from './job.js';
 export type { OutputFormat, OutputPart, RecordWriter } from './output/format.js';
+export { type MapFileOutputOptions, mapFileOutput } from './output/map-file.js';
 export { sequenceFileOutput } from './output/sequence-file.js';
 export { type TextOutputOptions, textOutput } from './output/text.js';
 export { type JobResult, runJob } from './run.js';

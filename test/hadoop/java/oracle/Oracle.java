@@ -17,6 +17,7 @@ public final class Oracle {
       Map.entry("composites", Composites.class),
       Map.entry("describe", Describe.class),
       Map.entry("job", RunJob.class),
+      Map.entry("mapFiles", MapFiles.class),
       Map.entry("positions", Positions.class),
       Map.entry("read", Read.class),
       Map.entry("samples", Samples.class),
@@ -24,6 +25,7 @@ public final class Oracle {
       Map.entry("strings", Strings.class),
       Map.entry("text", ShellText.class),
       Map.entry("version", Version.class),
+      Map.entry("append", Append.class),
       Map.entry("write", Write.class));
 
   private static final Gson GSON = new GsonBuilder().serializeNulls().create();
