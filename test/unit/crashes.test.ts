@@ -44,7 +44,9 @@ test('a writer killed at 200 moments leaves whole ordinary files and every flush
       completed += count;
     }
   };
-  await Promise.all([work(), work(), work()]);
+  // Every child must have ended before a failure removes their folder.
+  const results = await Promise.allSettled([work(), work(), work()]);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
   expect(completed).toBeGreaterThan(0);
 }, 240_000);
 
