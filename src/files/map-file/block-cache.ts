@@ -32,6 +32,13 @@ export class BlockCache {
     return entry.batch;
   }
 
+  /** Sets memory aside for good, if there is room. */
+  reserve(size: number): boolean {
+    if (this.size + size > this.capacity) return false;
+    this.size += size;
+    return true;
+  }
+
   clear(): void {
     this.entries.clear();
     this.size = 0;

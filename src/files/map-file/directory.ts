@@ -12,7 +12,7 @@ export interface MapFileReaderOptions<K = unknown, V = unknown>
     Pick<ReaderOptions<K, V>, 'key' | 'value' | 'registry' | 'codecs' | 'backend' | 'limits'> {
   /** The order that the file was written in, if it is not Hadoop's order for the key type. */
   compare?(a: K, b: K): number;
-  /** The most memory for decompressed blocks that are kept for later lookups. Default 64 MiB. */
+  /** The most memory for the decompressed blocks and the keys that are kept for later lookups. Default 64 MiB. */
   cacheBytes?: number;
 }
 

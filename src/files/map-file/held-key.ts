@@ -1,7 +1,7 @@
 import { compareRanges } from '../../bytes/arrays.js';
 import { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
-import { ColumnWriter } from '../../bytes/column.js';
+import { ColumnWriter, entryCount } from '../../bytes/column.js';
 import { type Serializer, writeKey } from '../../format/encoder.js';
 import type { KeyOrder } from '../../sort/order.js';
 
@@ -75,6 +75,18 @@ export class KeyList {
   /** Call it after the last `add`. */
   finish(): void {
     this.column = this.sortKeys.take();
+  }
+
+  /** How many of the keys, which are sorted, are less than `key`. */
+  countBefore(key: HeldKey): number {
+    let low = 0;
+    let high = this.decoded.length + entryCount(this.column);
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.compare(key, middle) > 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** Negative if `key` comes before the key at `index`. */

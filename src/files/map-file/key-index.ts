@@ -60,13 +60,6 @@ export class KeyIndex {
 
   /** The last entry whose key is less than `key`, or -1. An equal entry may have duplicates before it. */
   entryBefore(key: HeldKey): number {
-    let low = 0;
-    let high = this.offsets.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.keys.compare(key, middle) > 0) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return this.keys.countBefore(key) - 1;
   }
 }

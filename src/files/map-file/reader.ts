@@ -14,6 +14,7 @@ import { DataFile } from './data-file.js';
 import { type MapFileReaderOptions, mapFilePaths, readBloom, wholeFile } from './directory.js';
 import { HeldKey, KeyBuffer } from './held-key.js';
 import { badIndex, KeyIndex } from './key-index.js';
+import { Landmarks } from './landmarks.js';
 
 /** Which neighbour stands in for a key that is absent. */
 export type Closest = 'before' | 'after';
@@ -50,6 +51,7 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
   /** The Writable that decodes values. */
   readonly valueType: Writable<V, unknown>;
   private readonly buffer = new KeyBuffer();
+  private readonly landmarks = new Map<number, Landmarks>();
   private spare: HeldKey | undefined;
   private closed = false;
 
@@ -124,6 +126,7 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
   async close(): Promise<void> {
     this.closed = true;
     this.parts.cache.clear();
+    this.landmarks.clear();
     await this.parts.source.release?.();
   }
 
@@ -163,16 +166,19 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
     this.spare = undefined;
     try {
       const entry = index.entryBefore(key);
-      let offset = entry < 0 ? this.header.length : offsets[entry];
+      const near = this.landmarks.get(entry)?.rangeFor(key);
+      let offset = near?.start ?? (entry < 0 ? this.header.length : offsets[entry]);
       let before: Place | undefined;
       for (let next = entry + 1; ; ) {
         while (next < offsets.length && offsets[next] <= offset) next++;
-        const batch = await data.frameAt(offset, next < offsets.length ? offsets[next] : source.size);
+        const end = offset === near?.start ? near.end : next < offsets.length ? offsets[next] : source.size;
+        const batch = await data.frameAt(offset, end);
         this.checkOpen();
         if (!batch) break;
         const at = this.countBefore(batch, key);
         if (at > 0) before = { batch, index: at - 1 };
         else if (entry >= 0 && !before) throw badIndex(index.path, `the entry for offset ${offset} has a wrong key`);
+        if (!near && entry >= 0 && offset === offsets[entry]) this.noteLandmarks(entry, batch);
         if (at < batch.count) {
           if (closest === 'after' || this.compare(key, batch, at) === 0) return { batch, index: at };
           break;
@@ -187,6 +193,12 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
       // A read that was under way at `close` may have taken the file again.
       if (this.closed) await source.release?.();
     }
+  }
+
+  private noteLandmarks(entry: number, batch: RawBatch): void {
+    const { cache, order } = this.parts;
+    if (this.header.compression === 'block' || this.landmarks.has(entry)) return;
+    if (cache.reserve(Landmarks.sizeFor(batch))) this.landmarks.set(entry, new Landmarks(batch, order));
   }
 
   /** How many of a batch's keys are less than `key`. */
