@@ -1,7 +1,7 @@
 import { SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
 import type { Input } from '../storage/input.js';
-import type { Scanner } from './scanner.js';
+import type { BatchSource } from './scanner.js';
 
 const DONE: IteratorReturnResult<undefined> = { done: true, value: undefined };
 
@@ -12,7 +12,7 @@ export class Cursor {
   count = 0;
   /** Stands for the position while no batch does. */
   private resting: { offset: number; syncSeen: boolean } | undefined;
-  private scanner: Scanner | undefined;
+  private scanner: BatchSource | undefined;
   private filling: Promise<boolean> | undefined;
   private closed = false;
   private hasValues = false;
@@ -20,7 +20,7 @@ export class Cursor {
   constructor(
     private readonly input: Input,
     offset: number,
-    private readonly scan: (offset: number, keysOnly: boolean) => Promise<Scanner>,
+    private readonly scan: (offset: number, keysOnly: boolean) => Promise<BatchSource>,
   ) {
     this.resting = { offset, syncSeen: false };
   }
@@ -89,7 +89,9 @@ export class Cursor {
     this.count = 0;
     // A stream's read may never return until the stream is cancelled.
     if (this.input.size === undefined) this.scanner = undefined;
+    const kept = this.scanner?.keepsPlace ? this.scanner : undefined;
     await this.dropScanner();
+    this.scanner = kept;
     await this.input.release();
   }
 
@@ -107,6 +109,10 @@ export class Cursor {
 
   private async advance(keysOnly: boolean): Promise<boolean> {
     if (this.resting?.offset === Infinity) return false;
+    if (this.scanner?.keepsPlace && !this.resting && this.index < this.batch.count) {
+      this.count = this.batch.count;
+      return true;
+    }
     let skip = 0;
     if (!this.scanner || (this.scanner.options.keysOnly && !keysOnly)) {
       // A block can be entered only at its start, so the records that were already read are passed over again.

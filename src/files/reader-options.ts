@@ -1,5 +1,6 @@
 import type { Backend, Codec } from '../codecs/codec.js';
 import { SequenceFileError } from '../errors.js';
+import type { Compression } from '../format/header.js';
 import type { Limits } from '../limits.js';
 import type { StorageOptions } from '../storage/types.js';
 import { named } from '../writables/compose.js';
@@ -18,6 +19,11 @@ export interface ByteRange {
   end: number;
 }
 
+/** A range of bytes that was skipped, and why. */
+export interface Damage extends ByteRange {
+  error: SequenceFileError;
+}
+
 /** Options of `SequenceFileReader.open`. */
 export interface ReaderOptions<K = unknown, V = unknown> extends StorageOptions {
   /** Checked against the header. Without it, the registry decides. */
@@ -28,6 +34,10 @@ export interface ReaderOptions<K = unknown, V = unknown> extends StorageOptions 
   codecs?: readonly Codec[];
   /** Reads only the records that Hadoop gives this split. Splits that cover a file give each record once. */
   split?: ByteRange;
+  /** Makes the reader skip damage, and is told of each range that it skips. */
+  onDamage?(damage: Damage): void;
+  /** With `onDamage`, `key` and `value`, stands in for a damaged header. The defaults are the writer's. */
+  assume?: { compression?: Compression; codec?: string | Codec };
   backend?: Backend;
   limits?: Partial<Limits>;
   /** What errors call the source. */

@@ -13,7 +13,8 @@ import { defaultRegistry } from '../writables/registry.js';
 import { canBeEmpty, type Writable } from '../writables/writable.js';
 import { Cursor } from './cursor.js';
 import { chooseType, type KeyValue, type ReaderOptions } from './reader-options.js';
-import { findSync, readHeader, Scanner } from './scanner.js';
+import type { Recovery } from './recovery/open.js';
+import { type BatchSource, findSync, readHeader, Scanner } from './scanner.js';
 
 // Decoded records in larger arrays would outlive the young generation.
 const MAX_DECODED_BATCH = 1024;
@@ -35,6 +36,7 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     readonly header: Header,
     private readonly limits: Limits,
     private readonly options: ReaderOptions<K, V>,
+    private readonly recovery?: Recovery,
   ) {
     const { registry = defaultRegistry } = options;
     this.keyType = chooseType('key', options.key, header.keyClass, registry);
@@ -49,9 +51,13 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
   ): Promise<SequenceFileReader<K, V>> {
     const limits = resolveLimits(options.limits);
     choiceOption('backend', options.backend ?? 'auto', BACKENDS);
-    const input = await openInput(source, options);
+    let input = await openInput(source, options);
     try {
-      const reader = new SequenceFileReader(input, await readHeader(input, limits), limits, options);
+      const recovery =
+        options.onDamage && (await (await import('./recovery/open.js')).openRecovery(input, source, limits, options));
+      input = recovery?.input ?? input;
+      const header = recovery?.header ?? (await readHeader(input, limits));
+      const reader = new SequenceFileReader(input, header, limits, options, recovery);
       for (const type of [reader.keyType, reader.valueType])
         if (type.load || type.withRegistry) await (options.registry ?? defaultRegistry).load(type);
       if (options.split) await reader.enterSplit(options.split.start, options.split.end);
@@ -215,8 +221,20 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     else if (end <= this.header.length) await this.cursor.moveTo(this.size ?? Infinity);
   }
 
-  private async scan(offset: number, keysOnly: boolean): Promise<Scanner> {
-    const { header, input, limits, options } = this;
+  private async scan(offset: number, keysOnly: boolean): Promise<BatchSource> {
+    const { recovery, stopAt } = this;
+    if (recovery) return recovery.scanner(offset, stopAt, (...place) => this.scanUnder(false, ...place));
+    return this.scanUnder(keysOnly, this.header, offset, stopAt);
+  }
+
+  private async scanUnder(
+    keysOnly: boolean,
+    header: Header,
+    offset: number,
+    stopAt: number,
+    empty?: boolean,
+  ): Promise<Scanner> {
+    const { input, limits, options } = this;
     let decompressor: CodecRunner | undefined;
     if (header.codecClass !== undefined) {
       const settings = {
@@ -230,8 +248,8 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
         throw locate(error, 'UNKNOWN_CODEC', { file: input.name });
       }
     }
-    const allowEmpty = () => canBeEmpty(this.keyType) && canBeEmpty(this.valueType);
-    const parser = new BodyParser({ header, limits, allowEmpty, size: input.size }, offset, this.stopAt);
+    const allowEmpty = () => empty ?? (canBeEmpty(this.keyType) && canBeEmpty(this.valueType));
+    const parser = new BodyParser({ header, limits, allowEmpty, size: input.size }, offset, stopAt);
     return new Scanner(input, parser, { decompressor, keysOnly, limits }, offset === header.length ? 0 : undefined);
   }
 }

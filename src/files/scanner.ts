@@ -36,6 +36,16 @@ export async function findSync(
   return undefined;
 }
 
+/** Gives a cursor its batches. */
+export interface BatchSource {
+  readonly options: { readonly keysOnly: boolean };
+  readonly position: number;
+  /** Whether it knows more than an offset could tell a new one, and so must outlive a release of the file. */
+  readonly keepsPlace?: boolean;
+  next(): Promise<RawBatch | undefined>;
+  settle(): Promise<void>;
+}
+
 interface Pending {
   frame: Frame;
   /** How many of the frame's records came before this part. */

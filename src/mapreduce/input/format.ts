@@ -10,6 +10,8 @@ export interface InputSplit extends ByteRange {
 /** What a format needs from its job. Outside a job, all of it is optional. */
 export interface FormatOptions extends ListOptions {
   config?: Configuration;
+  /** The task's counters. */
+  counter?(group: string, name: string): { increment(amount?: number): void };
 }
 
 /** Options of `getSplits`. */

@@ -3,16 +3,20 @@ import { ByteWriter } from '../../bytes/byte-writer.js';
 import { requireCodec } from '../../codecs/builtin.js';
 import { locate } from '../../errors.js';
 import { SequenceFileReader } from '../../files/reader.js';
-import type { ByteRange, KeyValue, ReaderOptions } from '../../files/reader-options.js';
+import type { ByteRange, Damage, KeyValue, ReaderOptions } from '../../files/reader-options.js';
 import type { RawBatch } from '../../format/batch.js';
 import { rawWritable } from '../../writables/binary.js';
 import { Text, textIn } from '../../writables/text.js';
 import { type AnyWritable, serializedOperations, type Writable } from '../../writables/writable.js';
+import { INPUT_COUNTERS } from '../counters.js';
 import type { FormatOptions, InputBatch, InputFormat } from './format.js';
 import { cutFiles, inputEncoding, inputFormat, listInput } from './splits.js';
 
 /** Options of the formats that read SequenceFiles. */
-export type SequenceFileInputOptions = Pick<ReaderOptions, 'registry' | 'codecs' | 'limits'>;
+export type SequenceFileInputOptions = Pick<ReaderOptions, 'registry' | 'codecs' | 'limits'> & {
+  /** Skips damage, and reports each range on standard error and in counters. `seqfile.input.recover` overrides it. */
+  recover?: boolean;
+};
 
 /** Hadoop's SequenceFileInputFormat. Declared types are checked against each file's header. */
 export function sequenceFileInput<K = unknown, V = unknown>(
@@ -34,9 +38,20 @@ export function sequenceFileAsBinaryInput(
 }
 
 /** `view` gives the Writable that reads a file's type as `K` or `V`. */
-function formatOf<K, V>(own: ReaderOptions, view: (type: AnyWritable) => AnyWritable): InputFormat<KeyValue<K, V>> {
-  const open = (path: string, { fileSystems }: FormatOptions, split?: ByteRange) =>
-    SequenceFileReader.open(path, { ...own, fileSystems, split });
+function formatOf<K, V>(
+  own: ReaderOptions & SequenceFileInputOptions,
+  view: (type: AnyWritable) => AnyWritable,
+): InputFormat<KeyValue<K, V>> {
+  const open = (path: string, { fileSystems, config, counter }: FormatOptions, split?: ByteRange) => {
+    const report = ({ start, end, error }: Damage) => {
+      const line = `skipped ${path}: bytes ${start} to ${end}: ${error.reason}`;
+      process.stderr.write(`seqfile: ${line.replace(/\p{Cc}/gu, '?')}\n`);
+      counter?.(INPUT_COUNTERS, 'Damaged ranges skipped').increment();
+      counter?.(INPUT_COUNTERS, 'Damaged bytes skipped').increment(end - start);
+    };
+    const recovers = config?.getBoolean('seqfile.input.recover') ?? own.recover;
+    return SequenceFileReader.open(path, { ...own, fileSystems, split, onDamage: recovers ? report : undefined });
+  };
   return inputFormat({
     async getSplits(paths, options = {}) {
       inputEncoding(options, undefined);

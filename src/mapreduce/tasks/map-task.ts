@@ -113,6 +113,7 @@ class Mapping {
       for await (const batch of job.inputs[task.input].format.batches(split, {
         config,
         fileSystems: job.fileSystems,
+        counter: (group, name) => context.counter(group, name),
       })) {
         for (this.index = 0; this.index < batch.count; ) {
           try {
