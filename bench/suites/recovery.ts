@@ -18,7 +18,7 @@ async function speed(path: string, options?: ReaderOptions): Promise<number> {
   for (let round = 0; round < ROUNDS; round++) {
     const start = performance.now();
     let records = 0;
-    await (await SequenceFileReader.open(path, options)).forEach(() => records++);
+    await (await SequenceFileReader.open(path, options)).forEach(() => void records++);
     speeds.push(records / (performance.now() - start) / 1000);
   }
   return median(speeds);

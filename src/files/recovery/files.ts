@@ -38,7 +38,8 @@ export async function verifyFile(source: Source, options: ReaderOptions = {}): P
   }
   if (mapFile && report.damage.length === 0) {
     const { checkMapFile } = await import('../map-file/index.js');
-    for (const error of await checkMapFile(mapFile.directory, options))
+    const { onDamage: _, ...strict } = options;
+    for (const error of await checkMapFile(mapFile.directory, strict))
       reading.onDamage({ start: error.offset ?? 0, end: error.offset ?? 0, error });
   }
   return report;
