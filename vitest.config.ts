@@ -13,6 +13,12 @@ const suite = (name: string, timeout: number) => ({
 
 export default defineConfig({
   test: {
-    projects: [suite('unit', 60_000), suite('corpus', 60_000), suite('export', 60_000), suite('hadoop', 600_000), suite('package', 600_000)],
+    projects: [
+      suite('unit', 60_000),
+      suite('corpus', 60_000),
+      suite('export', 60_000),
+      suite('hadoop', 600_000),
+      suite('package', 600_000),
+    ],
   },
 });

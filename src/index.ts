@@ -1,4 +1,3 @@
-export { type SortOptions, sortFiles } from './convert/merge.js';
 export { ByteReader } from './bytes/byte-reader.js';
 export { ByteWriter, type LongInput } from './bytes/byte-writer.js';
 export type { Column } from './bytes/column.js';
@@ -7,7 +6,7 @@ export { type Backend, type Codec, type CodecDefinition, defineCodec, type Trans
 export { type PathColumnOptions, partitionsOf } from './convert/columns.js';
 export { EXPORT_FORMATS, type ExportOptions, type ParquetOptions, RecordExporter } from './convert/export.js';
 export { IMPORT_FORMATS, type ImportOptions, importRecords } from './convert/import.js';
-export { type MergeOptions, type MergeResult, mergeFiles } from './convert/merge.js';
+export { type MergeOptions, type MergeResult, mergeFiles, type SortOptions, sortFiles } from './convert/merge.js';
 export * from './convert/pack-index.js';
 export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } from './convert/print.js';
 export { parseValue, printValue } from './convert/single-value.js';

@@ -32,7 +32,22 @@ const program = new Command('seqfile')
     examples('info part-00000', 'cat output/ --limit 10', 'write pairs.tsv -o pairs.seq --key text --value int'),
   );
 
-for (const add of [addCat, addInfo, addCount, addVerify, addRecover, addGet, addWrite, addConvert, addPack, addUnpack, addGenerate, addSort, addRun]) add(program);
+for (const add of [
+  addCat,
+  addInfo,
+  addCount,
+  addVerify,
+  addRecover,
+  addGet,
+  addWrite,
+  addConvert,
+  addPack,
+  addUnpack,
+  addGenerate,
+  addSort,
+  addRun,
+])
+  add(program);
 
 handleSignals();
 

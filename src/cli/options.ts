@@ -50,15 +50,19 @@ export interface OutputFlags extends LayoutOptions {
 }
 
 /** The options of a command that makes a SequenceFile. */
-export function addOutputOptions(command: Command): Command {
+export function addOutputOptions(command: Command, defaults?: string): Command {
   const writable = Object.values(codecs).filter((codec) => codec.loadCompressor);
   return command
     .requiredOption('-o, --output <path>', 'the file to write, or - for standard output')
     .option('--overwrite', 'replace the output if it exists')
     .addOption(
-      new Option('--compression <layout>', 'default: none, or block with --codec').choices(['none', 'record', 'block']),
+      new Option('--compression <layout>', defaults ?? 'default: none, or block with --codec').choices([
+        'none',
+        'record',
+        'block',
+      ]),
     )
-    .addOption(new Option('--codec <name>', 'default: zlib').choices(writable.map(({ name }) => name)))
+    .addOption(new Option('--codec <name>', defaults ?? 'default: zlib').choices(writable.map(({ name }) => name)))
     .option('--level <n>', 'compression level', wholeNumber)
     .option('--block-size <bytes>', 'keys and values in a block (default: 1000000)', wholeNumber)
     .option('--sync-interval <bytes>', 'distance between sync markers (default: 102400)', wholeNumber)

@@ -1,5 +1,5 @@
 import { withSpillStore } from '#spill';
-import { type Column, ColumnWriter, entryCount, entryOf } from '../bytes/column.js';
+import { type Column, ColumnWriter } from '../bytes/column.js';
 import { integerOption, SequenceFileError } from '../errors.js';
 import { COPY, SequenceFileWriter } from '../files/writer.js';
 import type { RawBatch } from '../format/batch.js';
@@ -53,14 +53,7 @@ export async function sort(
 async function createWriter(target: Target, layout: Layout, { mapFile }: SortOptions): Promise<PairWriter> {
   if (!mapFile) return SequenceFileWriter.create(target, layout);
   if (!isPath(target)) throw new SequenceFileError('INVALID_OPTION', 'a MapFile needs the path of a directory');
-  const writer = await (await import('../files/map-file/index.js')).MapFileWriter.create(target, layout);
-  return {
-    async appendPairs(pairs) {
-      for (let i = 0; i < entryCount(pairs); i += 2) await writer.appendRaw(entryOf(pairs, i), entryOf(pairs, i + 1));
-    },
-    close: () => writer.close(),
-    abort: (reason) => writer.abort(reason),
-  };
+  return (await import('../files/map-file/index.js')).MapFileWriter.create(target, layout);
 }
 
 function addBatch(sorter: Sorter, batch: RawBatch, keyType: AnyWritable): void {

@@ -100,7 +100,7 @@ export class Scanner {
       }
       this.depth = Math.min(this.depth + 1, this.maxDepth);
       if (count === 0) continue;
-      const origin = { frame, skipped: done, file: this.input.name, recordsBefore, maxDepth: options.limits.maxDepth };
+      const origin = { frame, skipped: done, file: this.input.name, recordsBefore, limits: options.limits };
       return new RawBatch(keys, values, origin);
     }
   }

@@ -1,6 +1,7 @@
 import { ByteReader } from '../bytes/byte-reader.js';
 import { type Column, entryCount, entryOf, sliceColumn } from '../bytes/column.js';
 import { locate, type SequenceFileError } from '../errors.js';
+import type { Limits } from '../limits.js';
 import type { AnyWritable, Writable } from '../writables/writable.js';
 import { type Frame, RECORD_PREFIX, type Run } from './parser.js';
 
@@ -12,7 +13,7 @@ export interface BatchOrigin {
   readonly file: string | undefined;
   /** How many of the file's records precede the frame, if reading began at the first. */
   readonly recordsBefore: number | undefined;
-  readonly maxDepth: number;
+  readonly limits: Limits;
 }
 
 /** Consecutive records, serialized and decompressed. Its bytes are never overwritten. */
@@ -32,7 +33,7 @@ export class RawBatch {
     this.count = entryCount(keys);
     this.keyInput = new ByteReader(keys.bytes);
     this.valueInput = new ByteReader(values.bytes);
-    this.valueInput.limitTo(this.keyInput.limitTo(origin));
+    this.valueInput.limitTo(this.keyInput.limitTo(origin.limits));
   }
 
   keyBytes(index: number): Uint8Array {

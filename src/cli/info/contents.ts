@@ -7,6 +7,7 @@ import {
   deserialize,
   guessLayouts,
   type LayoutGuess,
+  type Limits,
   type PayloadDescription,
   parseType,
   type ReaderOptions,
@@ -34,7 +35,7 @@ export async function examine(
   { registry = defaultRegistry, ...options }: ReaderOptions,
 ): Promise<Contents> {
   const type = reader[`${side}Type`];
-  const firstAs = (reading: AnyWritable) => previewAs(reading, samples[0], options.limits?.maxDepth);
+  const firstAs = (reading: AnyWritable) => previewAs(reading, samples[0], options.limits);
   const contents = { sampled: samples.length, first: await firstAs(type) };
   if (options[side]) return contents;
   if (!registry.get(type.className)) {
@@ -62,10 +63,10 @@ async function payloadOf(type: AnyWritable, samples: readonly Uint8Array[]): Pro
   return describePayload(payloads, { container });
 }
 
-async function previewAs(type: AnyWritable, bytes: Uint8Array, maxDepth: number | undefined): Promise<string> {
+async function previewAs(type: AnyWritable, bytes: Uint8Array, limits: Partial<Limits> = {}): Promise<string> {
   try {
     await type.load?.();
-    const input = Object.assign(new ByteReader(bytes), maxDepth === undefined ? {} : { maxDepth });
+    const input = new ByteReader(bytes).limitTo(limits);
     const value = type.read(input);
     input.expectEnd();
     return preview(type.toJson ? type.toJson(value) : value);

@@ -94,8 +94,8 @@ export class DataFile {
   }
 
   private batchOf(frame: Frame, { keys, values }: { keys: Column; values: Column }): RawBatch {
-    const { maxDepth } = this.parsing.limits;
-    return new RawBatch(keys, values, { frame, skipped: 0, file: this.name, recordsBefore: undefined, maxDepth });
+    const { limits } = this.parsing;
+    return new RawBatch(keys, values, { frame, skipped: 0, file: this.name, recordsBefore: undefined, limits });
   }
 }
 

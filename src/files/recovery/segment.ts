@@ -72,7 +72,7 @@ export class Segment {
     try {
       sides.forEach((skip, side) => {
         const input = new ByteReader(bytes.subarray(bounds[2 * side], bounds[2 * side + 1]));
-        input.maxDepth = this.limits.maxDepth;
+        input.limitTo(this.limits);
         skip(input);
         input.expectEnd();
       });

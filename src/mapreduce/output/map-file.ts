@@ -1,12 +1,10 @@
-import { choiceOption } from '../../errors.js';
 import { BloomFilter, type BloomOptions } from '../../files/map-file/bloom.js';
 import { checkMapFileOptions, type MapFileLayoutOptions, MapFileWriter } from '../../files/map-file/writer.js';
-import { COMPRESSIONS } from '../../format/header.js';
 import type { Configuration } from '../configuration.js';
 import type { RecordTypes } from '../job.js';
-import { FILE_OUTPUT } from '../property-names.js';
 import type { OutputFormat } from './format.js';
-import { declaredTypes, type NoTypes, outputCodec } from './settings.js';
+import { layout } from './sequence-file.js';
+import { declaredTypes, type NoTypes } from './settings.js';
 
 /** Options of `mapFileOutput`. Hadoop's properties override them. */
 export interface MapFileOutputOptions extends MapFileLayoutOptions, BloomOptions {
@@ -22,8 +20,7 @@ export function mapFileOutput<T extends RecordTypes>(
 export function mapFileOutput(own: MapFileOutputOptions & Partial<RecordTypes> = {}): OutputFormat {
   const optionsFor = ({ key, value }: RecordTypes, config: Configuration) => ({
     ...own,
-    ...compressionOf(own, config),
-    blockSize: config.getNumber('io.seqfile.compress.blocksize') ?? own.blockSize,
+    ...layout(own, config),
     indexInterval: config.getNumber('io.map.index.interval') ?? own.indexInterval,
     key,
     value,
@@ -52,13 +49,4 @@ export function mapFileOutput(own: MapFileOutputOptions & Partial<RecordTypes> =
       };
     },
   };
-}
-
-function compressionOf(own: MapFileOutputOptions, config: Configuration): MapFileLayoutOptions {
-  const layout = own.compression ?? (own.codec ? 'block' : 'none');
-  const chosen = outputCodec(config, layout === 'none' ? {} : { codec: own.codec ?? 'zlib', level: own.level });
-  const property = `${FILE_OUTPUT}.compress.type`;
-  const asked = config.get(property)?.trim().toLowerCase() ?? (layout === 'none' ? 'record' : layout);
-  const compression = chosen.codec ? choiceOption(property, asked, COMPRESSIONS) : 'none';
-  return compression === 'none' ? { compression, codec: undefined, level: undefined } : { compression, ...chosen };
 }

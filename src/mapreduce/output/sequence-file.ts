@@ -34,7 +34,7 @@ export function sequenceFileOutput(own: LayoutOptions & Partial<RecordTypes> = {
   };
 }
 
-function layout(own: LayoutOptions, config: Configuration): LayoutOptions {
+export function layout(own: LayoutOptions, config: Configuration): LayoutOptions {
   const ownCompression = own.compression ?? (own.codec ? 'block' : 'none');
   const isCompressed = ownCompression !== 'none';
   const { codec, level } = outputCodec(config, isCompressed ? { ...own, codec: own.codec ?? 'zlib' } : {});
