@@ -2,13 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { BuildFailure, Loader, Plugin } from 'esbuild';
+import type { BuildFailure, BuildOptions, Loader, Plugin } from 'esbuild';
 import { locate, messageOf, SequenceFileError } from '../errors.js';
 import { withScratchDirectory } from '../sort/node/file-store.js';
-import { invalidJob, jobsOf } from './check-job.js';
+import { exportedJobs } from './check-job.js';
 import type { Job } from './job.js';
 import { userLine } from './tasks/failure.js';
 
+const OWN_PACKAGE = /^hadoop-seqfile(\/|$)/;
 const DEFINE_REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
 
@@ -18,7 +19,7 @@ const linkPackages: Plugin = {
   setup(build) {
     build.onResolve({ filter: /^[^./#]/ }, async ({ path, kind, resolveDir, pluginData }) => {
       if (kind === 'entry-point' || pluginData || isBuiltin(path)) return undefined;
-      const found = /^hadoop-seqfile(\/|$)/.test(path)
+      const found = OWN_PACKAGE.test(path)
         ? undefined
         : await build.resolve(path, { kind, resolveDir, pluginData: true });
       if (found && !/[\\/]node_modules[\\/].*\.([cm]?js|node)$/.test(found.path)) return undefined;
@@ -28,8 +29,15 @@ const linkPackages: Plugin = {
   },
 };
 
+const includeOwnPackage: Plugin = {
+  name: 'include-own-package',
+  setup(build) {
+    build.onResolve({ filter: OWN_PACKAGE }, ({ path }) => ({ path: fileURLToPath(import.meta.resolve(path)) }));
+  },
+};
+
 /** Lets each source file keep its own location, which it may use to find files beside it. */
-export const keepLocations: Plugin = {
+const keepLocations: Plugin = {
   name: 'keep-locations',
   setup(build) {
     build.onLoad({ filter: /\.[cm]?[jt]s$/ }, async ({ path }) => {
@@ -51,13 +59,28 @@ export const keepLocations: Plugin = {
 };
 
 /** Compiles a user's `.ts` or `.js` module and its own imports into one file, which every thread can load at once. */
-export async function compileModule(path: string, outfile: string): Promise<void> {
+export function compileModule(path: string, outfile: string): Promise<void> {
+  return compile(path, { entryPoints: [resolve(path)], outfile, plugins: [linkPackages, keepLocations] });
+}
+
+/** Bundles `entry`, which imports a user's module, with every package that they need, for another machine. */
+export function bundleModule(path: string, entry: string, outfile: string, external: string[]): Promise<void> {
+  return compile(path, {
+    stdin: { contents: entry, resolveDir: process.cwd() },
+    outfile,
+    external,
+    target: 'node20',
+    // Stack traces there then name the files as they are here.
+    sourceRoot: pathToFileURL(join(dirname(outfile), '/')).href,
+    plugins: [includeOwnPackage, keepLocations],
+  });
+}
+
+async function compile(path: string, options: BuildOptions): Promise<void> {
   if (!existsSync(path)) throw new SequenceFileError('NOT_FOUND', 'no such module', { file: path });
   const { build } = await import('esbuild');
   try {
     await build({
-      entryPoints: [resolve(path)],
-      outfile,
       bundle: true,
       platform: 'node',
       format: 'esm',
@@ -68,7 +91,7 @@ export async function compileModule(path: string, outfile: string): Promise<void
       sourcemap: 'inline',
       sourcesContent: false,
       logLevel: 'silent',
-      plugins: [linkPackages, keepLocations],
+      ...options,
     });
   } catch (error) {
     const [first] = (error as BuildFailure).errors ?? [];
@@ -98,11 +121,9 @@ export function importModule(path: string): Promise<Record<string, unknown>> {
 
 /** The jobs that a compiled module exports. */
 export async function importJobs(compiled: string, path: string): Promise<Job[]> {
-  const { default: exported } = await importCompiled(compiled, path);
+  const module = await importCompiled(compiled, path);
   try {
-    if (exported === undefined) throw invalidJob('the module needs `export default defineJob({ … })`');
-    // CommonJS that was compiled from a module keeps its default export one level down.
-    return jobsOf((exported as { default?: unknown })?.default ?? exported);
+    return exportedJobs(module);
   } catch (error) {
     throw locate(error, 'INVALID_JOB', { file: path });
   }

@@ -47,7 +47,15 @@ export function checkJob(definition: unknown): Job {
   return job;
 }
 
-/** The jobs of whatever a module exports, or a caller passes. */
+/** The jobs of a module's default export. */
+export function exportedJobs(module: unknown): Job[] {
+  const exported = (module as { default?: { default?: unknown } }).default;
+  if (exported === undefined) throw invalidJob('the module needs `export default defineJob({ … })`');
+  // CommonJS that was compiled from a module keeps its default export one level down.
+  return jobsOf(exported?.default ?? exported);
+}
+
+/** The jobs of a job or a chain. */
 export function jobsOf(runnable: unknown): Job[] {
   const isChain =
     typeof runnable === 'object' && runnable !== null && 'jobs' in runnable && Array.isArray(runnable.jobs);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { localPath } from '#local';
 import { textDecoder } from '../bytes/text.js';
-import { SequenceFileError } from '../errors.js';
+import { choiceOption, SequenceFileError } from '../errors.js';
 import { withScratchDirectory } from '../sort/node/file-store.js';
 import { isPath } from '../storage/locate.js';
 import { StagedDirectory } from '../storage/staged-directory.js';
@@ -13,7 +13,7 @@ import type { Counters } from './counters.js';
 import type { Chain, Job } from './job.js';
 import { LocalRunner } from './local/runner.js';
 import { assignPaths, checkSettings, planMaps } from './plan.js';
-import type { Runner, RunOptions } from './runner.js';
+import type { Runner, RunOptions, Step } from './runner.js';
 
 /** What a finished job reports. */
 export interface JobResult {
@@ -21,6 +21,8 @@ export interface JobResult {
   counters: Counters;
   /** Each job of a chain. */
   steps: { name: string | undefined; counters: Counters }[];
+  /** What a dry run would have run, for a POSIX shell. */
+  commands?: string[];
 }
 
 /**
@@ -34,7 +36,17 @@ export async function runJob(job: Job | Chain | string | URL, options: RunOption
   signal?.throwIfAborted();
   return withScratchDirectory(options.tempDirectory, async (scratch) => {
     const module = isPath(job) ? { path: localPath(job), compiled: join(scratch, 'job.mjs') } : undefined;
-    const runner: Runner = new LocalRunner(scratch, module, options);
+    const onHadoop = choiceOption('on', options.on ?? 'local', ['local', 'hadoop']) === 'hadoop';
+    if (onHadoop ? !module : options.dryRun || options.shipNode) {
+      const reason = onHadoop
+        ? "a cluster needs the path of the job's module"
+        : 'a dry run and shipping Node need --on hadoop';
+      throw new SequenceFileError('INVALID_OPTION', reason);
+    }
+    const runner: Runner =
+      module && onHadoop
+        ? new (await import('./hadoop/runner.js')).HadoopRunner(scratch, module.path, options)
+        : new LocalRunner(scratch, module, options);
     const stop = () => void runner.stop();
     signal?.addEventListener('abort', stop);
     try {
@@ -64,6 +76,26 @@ async function runChain(
       onSkip: step === 0 ? options.onSkip : undefined,
     });
 
+  const stepOf = (step: number, maps: Step['maps'], output: string): Step => {
+    const sortMegabytes = configs[step].getNumber('mapreduce.task.io.sort.mb');
+    const sortBytes = sortMegabytes && Math.min(sortMegabytes, 1024) * 2 ** 20;
+    return {
+      step,
+      properties: configs[step].toRecord(),
+      reducers: reducers[step],
+      sideFiles: sideFiles[step],
+      output,
+      maps,
+      sortBytes,
+    };
+  };
+  if (options.dryRun) {
+    const commands = jobs.flatMap(
+      (_, step) => runner.commandText?.(jobs, stepOf(step, [], String(options.output))) ?? [],
+    );
+    return { counters: {}, steps: [], commands };
+  }
+
   const paths = [options.input ?? []].flat().map(String);
   let maps = await plan(0, paths);
   const inputs = new Set(maps.flatMap(({ splits }) => splits.map(({ path }) => path)));
@@ -79,18 +111,8 @@ async function runChain(
     try {
       for (const [step, config] of configs.entries()) {
         if (step > 0) maps = await plan(step, [outputs[step - 1]]);
-        const output = outputs[step];
-        await fileSystem.makeDirectory(output);
-        const sortMegabytes = config.getNumber('mapreduce.task.io.sort.mb');
-        const sortBytes = sortMegabytes && Math.min(sortMegabytes, 1024) * 2 ** 20;
-        const settings = {
-          step,
-          properties: config.toRecord(),
-          reducers: reducers[step],
-          sideFiles: sideFiles[step],
-          output,
-        };
-        const counters = await runner.runStep(jobs, { ...settings, maps, sortBytes });
+        await fileSystem.makeDirectory(outputs[step]);
+        const counters = await runner.runStep(jobs, stepOf(step, maps, outputs[step]));
         steps.push({ name: config.get('mapreduce.job.name') ?? jobs[step].name, counters });
         if (step > 0) await fileSystem.remove(outputs[step - 1]);
       }

@@ -38,6 +38,14 @@ export interface RunOptions extends Pick<ListOptions, 'onSkip'> {
   memory?: number;
   /** Where spill files go. Default: the system's temporary directory. */
   tempDirectory?: string;
+  /** Where the tasks run. `hadoop` needs the job as a module, and URLs for paths. Default `local`. */
+  on?: 'local' | 'hadoop';
+  /** Sends this Node, or the one at a path, to the cluster's machines. */
+  shipNode?: boolean | string;
+  /** With `on: 'hadoop'`, gives the commands that would be run, and runs nothing. */
+  dryRun?: boolean;
+  /** Told a cluster job's id, its URL and each failed attempt. */
+  onNotice?(message: string): void;
   /** Stops the job, which then leaves nothing behind. */
   signal?: AbortSignal;
   onProgress?(progress: JobProgress): void;
@@ -54,6 +62,8 @@ export interface Step extends Omit<JobSettings, 'sortBytes'> {
 export interface Runner {
   /** Fills the step's output directory with part files. */
   runStep(jobs: readonly Job[], step: Step): Promise<Counters>;
+  /** The command that would run a step, where there is one. */
+  commandText?(jobs: readonly Job[], step: Step): string;
   /** Ends it after the last step. A failure that comes to light only now still fails the job. */
   finish(): Promise<void>;
   /** Ends whatever is under way. It may be called more than once. */

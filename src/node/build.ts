@@ -35,6 +35,7 @@ buildSync({
     index: 'dist/index.js',
     mapreduce: 'dist/mapreduce/index.js',
     'task-worker': 'dist/mapreduce/local/task-worker.js',
+    'cluster-task': 'dist/mapreduce/hadoop/cluster-task.js',
     seqfile: 'dist/cli/main.js',
     'codec-worker': 'dist/codecs/node/codec-worker.js',
     'pack-worker': 'dist/convert/node/pack-worker.js',

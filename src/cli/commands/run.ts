@@ -3,7 +3,7 @@ import type { JobResult, RunOptions } from '../../mapreduce/index.js';
 import { interruptible } from '../interrupt.js';
 import { byteSize, examples, namedValues, wholeNumber } from '../options.js';
 import { endProgress, showProgress } from '../progress.js';
-import { notify, printable } from '../terminal.js';
+import { notify, print, printable } from '../terminal.js';
 
 interface RunFlags extends Omit<RunOptions, 'input' | 'config'> {
   D?: [string, string][];
@@ -33,11 +33,15 @@ export function addRun(program: Command): void {
     .option('--workers <n>', 'threads (default: one a core); 0 runs in the main thread, for a debugger', wholeNumber)
     .option('--memory <size>', 'the budget for the whole process, such as 512M (default: 1G)', byteSize)
     .option('--temp-dir <directory>', "where spill files go (default: the system's)")
+    .addOption(new Option('--on <place>', 'where the tasks run (default: local)').choices(['local', 'hadoop']))
+    .option('--ship-node [path]', 'send this Node, or another, to a cluster whose machines have none')
+    .option('--dry-run', "print Hadoop's command, and run nothing")
     .option('--quiet', 'do not print the counters')
     .addHelpText(
       'after',
       examples(
         'run examples/word-count.ts books/ -o counts',
+        'run job.ts hdfs:///logs -o hdfs:///out --on hadoop',
         'run job.ts logs/ -o out --reducers 4 -D mapreduce.output.fileoutputformat.compress=true',
       ),
     )
@@ -60,10 +64,12 @@ async function run(job: string, input: string[], flags: RunFlags): Promise<void>
       config,
       signal,
       tempDirectory: flags.tempDir,
+      onNotice: notify,
       onSkip: (path, reason) => notify(`passed over ${path}: ${reason}`),
       onProgress: ({ phase, done, total }) => showProgress(done, total, `${phase} `),
     }),
   ).finally(endProgress);
+  for (const command of result.commands ?? []) await print(`${command}\n`);
   if (!flags.quiet) process.stderr.write(describe(result));
 }
 
