@@ -10,16 +10,17 @@ export class CodecRunner {
     private readonly codec: Codec,
     private readonly transform: Transform,
     private readonly settings: TaskSettings,
+    private readonly mayShare: boolean,
   ) {}
 
-  static async load(codec: Codec, settings: TaskSettings): Promise<CodecRunner> {
-    return new CodecRunner(codec, await loadTransform(codec, settings), settings);
+  static async load(codec: Codec, settings: TaskSettings, mayShare = true): Promise<CodecRunner> {
+    return new CodecRunner(codec, await loadTransform(codec, settings), settings, mayShare);
   }
 
   /** Does as many entries as succeed and fit one task. `input` may be overwritten as soon as this returns. */
   async some(input: Column): Promise<{ column: Column; error?: SequenceFileError }> {
     const run = (column: Column): TaskResult => runTask(this.codec, this.transform, this.settings, column);
-    const { column, failure } = await schedule(this.codec, this.settings, input, run);
+    const { column, failure } = this.mayShare ? await schedule(this.codec, this.settings, input, run) : run(input);
     return { column, error: failure && new SequenceFileError(failure.code, failure.reason) };
   }
 

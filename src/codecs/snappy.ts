@@ -2,6 +2,7 @@ import { snappyCompressor, snappyUncompressor } from 'hysnappy';
 import { nativeSnappy } from '#native-codecs';
 import type { Backend, Transform } from './codec.js';
 import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
+import { type PiecemealDecompressor, piecemeal } from './piecemeal.js';
 
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
@@ -23,6 +24,10 @@ export function chunkDecompressor(): ChunkDecompressor {
 
 export async function loadDecompressor(): Promise<Transform> {
   return framedDecompressor(chunkDecompressor(), MAX_RATIO);
+}
+
+export function piecemealDecompressor(): PiecemealDecompressor {
+  return piecemeal(chunkDecompressor(), declaredSize, MAX_RATIO);
 }
 
 function declaredSize(chunk: Uint8Array): number {

@@ -1,7 +1,8 @@
 import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
-import { type Column, entryCount, sliceColumn } from '../bytes/column.js';
+import { type Column, entryCount, entryOf, sliceColumn } from '../bytes/column.js';
 import { vintLength } from '../bytes/vint.js';
+import type { Piecemeal, PiecemealDecompressor } from '../codecs/piecemeal.js';
 import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
@@ -17,11 +18,15 @@ export interface Expansion {
   readonly values: Column;
   /** Comes after these records. */
   readonly error?: SequenceFileError;
+  /** If present, it must be called for a range of the values' bytes before they are read. */
+  readonly fill?: Piecemeal['fill'];
 }
 
 export interface ExpandOptions {
   readonly decompressor: CodecRunner | undefined;
   readonly keysOnly: boolean;
+  /** Leaves a block's values to be decompressed as they are needed. */
+  readonly piecemeal?: PiecemealDecompressor;
   readonly limits: Limits;
 }
 
@@ -50,14 +55,19 @@ async function expandRun(run: Run, done: number, { decompressor, keysOnly }: Exp
   return { keys, values, error: error && locate(error, error.code, { offset: recordOffset(run, end) }) };
 }
 
-async function expandBlock(block: Block, { decompressor, keysOnly, limits }: ExpandOptions): Promise<Expansion> {
+async function expandBlock(
+  block: Block,
+  { decompressor, keysOnly, limits, piecemeal }: ExpandOptions,
+): Promise<Expansion> {
   if (!decompressor) throw new TypeError('a block needs a decompressor');
+  const later = piecemeal?.(entryOf(block.buffers, 3), limits.maxDecompressedBytes);
   const [keyLengths, keys, valueLengths, values] = await decompressor.all(
-    sliceColumn(block.buffers, 0, keysOnly ? 2 : 4),
+    sliceColumn(block.buffers, 0, keysOnly ? 2 : later ? 3 : 4),
   );
   return {
     keys: cutByLengths(keys, keyLengths, block.count, limits),
-    values: keysOnly ? NO_ENTRIES : cutByLengths(values, valueLengths, block.count, limits),
+    values: keysOnly ? NO_ENTRIES : cutByLengths(later?.bytes ?? values, valueLengths, block.count, limits),
+    fill: later?.fill,
   };
 }
 

@@ -56,6 +56,11 @@ export class KeyTable {
     return this.count++;
   }
 
+  clear(): void {
+    this.count = this.output.length = 0;
+    this.slots.fill(0);
+  }
+
   private matches(id: number, start: number, end: number): boolean {
     const { view } = this.output;
     const shift = this.offsets[id] - start;

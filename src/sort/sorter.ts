@@ -37,6 +37,7 @@ export class Sorter {
   spilledRecords = 0;
   private keys = new KeyTable();
   private values = new ValueList();
+  private readonly sortKeys = new ColumnWriter();
   private combineAt: number;
   private readonly interning: boolean;
   private readonly segments: Extent[][];
@@ -110,7 +111,7 @@ export class Sorter {
     const { keys, values } = this;
     if (keys.count === 0) return;
     const keyInput = new ByteReader(keys.output.written());
-    const sorted = this.sortKeys(keyInput);
+    const sorted = this.sortedIds(keyInput);
     const held = new HeldValues(values, keys.count);
     const writer = new SegmentWriter(this.options.store);
     for (const [partition, segments] of this.segments.entries()) {
@@ -123,12 +124,14 @@ export class Sorter {
       const segment = writer.end();
       if (segment) segments.push(segment);
     }
-    this.keys = new KeyTable();
-    this.values = new ValueList();
+    // A combiner may have kept views of the keys. Otherwise the memory is ours to use again.
+    if (this.options.combine) this.keys = new KeyTable();
+    else keys.clear();
+    values.clear();
   }
 
   /** The key ids of each partition, in order. */
-  private sortKeys(input: ByteReader): Buckets {
+  private sortedIds(input: ByteReader): Buckets {
     const { count, partitions, offsets } = this.keys;
     const { order, partitionOf } = this.options;
     if (partitionOf) for (let id = 0; id < count; id++) partitions[id] = partitionOf(this.select(input, id));
@@ -136,7 +139,9 @@ export class Sorter {
     const { starts, members } = buckets;
     let sortRange: (from: number, to: number) => void;
     if (order.kind === 'bytes') {
-      const sortKeys = new ColumnWriter(input.bytes.length + 64);
+      const { sortKeys } = this;
+      sortKeys.clear();
+      sortKeys.output.reserve(input.bytes.length);
       for (let id = 0; id < count; id++) {
         order.sortKey(this.select(input, id), sortKeys.output);
         sortKeys.endEntry();

@@ -46,6 +46,11 @@ export class ValueList {
     this.addEntry(keyId);
   }
 
+  clear(): void {
+    this.entries = this.sameFrom = this.output.length = 0;
+    this.latest.fill(0);
+  }
+
   /** Drops a value that was only partly written. */
   rewind(): void {
     this.output.length = this.offsets[this.entries];

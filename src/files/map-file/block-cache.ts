@@ -4,6 +4,12 @@ import type { RawBatch } from '../../format/batch.js';
 // The objects of a batch, so that tiny blocks count too.
 const ENTRY_BYTES = 1024;
 
+function sizeOf({ keys, values, count, origin: { frame } }: RawBatch): number {
+  return (
+    keys.bytes.length + values.bytes.length + 16 * count + (frame.kind === 'block' ? frame.buffers.bytes.length : 0)
+  );
+}
+
 /** The blocks that were used last. Lookups that overlap share one decompression. */
 export class BlockCache {
   private readonly entries = new Map<string, { batch: Promise<RawBatch | undefined>; size: number }>();
@@ -23,7 +29,7 @@ export class BlockCache {
     entry.batch.then(
       (batch) => {
         if (entries.get(name) !== entry) return;
-        entry.size = ENTRY_BYTES + (batch ? batch.keys.bytes.length + batch.values.bytes.length + 16 * batch.count : 0);
+        entry.size = ENTRY_BYTES + (batch ? sizeOf(batch) : 0);
         this.size += entry.size;
         this.shrinkTo(this.capacity);
       },

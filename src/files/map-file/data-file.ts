@@ -1,10 +1,10 @@
 import { concat, NO_BYTES, plain } from '../../bytes/arrays.js';
 import { type Column, sliceColumn } from '../../bytes/column.js';
-import { requireCodec } from '../../codecs/builtin.js';
+import { codecs as builtin, requireCodec } from '../../codecs/builtin.js';
 import { CodecRunner } from '../../codecs/runner.js';
 import { locate, SequenceFileError } from '../../errors.js';
 import { RawBatch } from '../../format/batch.js';
-import { type ExpandOptions, expand } from '../../format/expand.js';
+import { type ExpandOptions, type Expansion, expand } from '../../format/expand.js';
 import { BodyParser, type Frame, type ParserOptions } from '../../format/parser.js';
 import { resolveLimits } from '../../limits.js';
 import type { RangeSource } from '../../storage/types.js';
@@ -20,6 +20,8 @@ const NO_BUFFERS: Column = { bytes: NO_BYTES, bounds: new Int32Array(0) };
 
 /** Random access to the frames of a MapFile's `data`. It has no position, so calls may overlap. */
 export class DataFile {
+  private readonly fills = new WeakMap<RawBatch, Expansion['fill']>();
+
   private constructor(
     private readonly source: RangeSource,
     private readonly name: string | undefined,
@@ -37,10 +39,14 @@ export class DataFile {
     const limits = resolveLimits(given);
     const settings = { direction: 'decompress', backend, limit: limits.maxDecompressedBytes } as const;
     const { codecClass } = header;
-    const decompressor = codecClass ? await CodecRunner.load(requireCodec(codecClass, codecs), settings) : undefined;
+    const codec = codecClass ? requireCodec(codecClass, codecs) : undefined;
+    // A lookup waits for each block, so another thread would only add to its time.
+    const decompressor = codec && (await CodecRunner.load(codec, settings, false));
+    const piecemeal =
+      codec === builtin.snappy ? (await import('../../codecs/snappy.js')).piecemealDecompressor() : undefined;
     const allowEmpty = () => canBeEmpty(keyType) && canBeEmpty(valueType);
     const parsing = { header, limits, allowEmpty, size: source.size };
-    return new DataFile(source, name, parsing, { decompressor, keysOnly: false, limits }, cache);
+    return new DataFile(source, name, parsing, { decompressor, keysOnly: false, limits, piecemeal }, cache);
   }
 
   /** The frame at `start`, which probably ends by `end`. Its keys can be read; its values need `record`. */
@@ -53,7 +59,14 @@ export class DataFile {
   async record(batch: RawBatch, index: number): Promise<RawBatch> {
     const { frame } = batch.origin;
     const origin = { ...batch.origin, skipped: index };
-    if (frame.kind === 'block') return new RawBatch(own(batch.keyBytes(index)), own(batch.valueBytes(index)), origin);
+    if (frame.kind === 'block') {
+      try {
+        this.fills.get(batch)?.(batch.values.bounds[2 * index], batch.values.bounds[2 * index + 1]);
+      } catch (error) {
+        throw locate(error, 'BAD_COMPRESSED_DATA', { file: this.name, offset: frame.start });
+      }
+      return new RawBatch(own(batch.keyBytes(index)), own(batch.valueBytes(index)), origin);
+    }
     const one = {
       ...frame,
       keys: sliceColumn(frame.keys, index, index + 1),
@@ -87,7 +100,10 @@ export class DataFile {
       if (frame.kind === 'run') return this.batchOf(frame, frame);
       const expansion = await expand(frame, 0, this.expanding);
       if (expansion.error) throw expansion.error;
-      return this.batchOf({ ...frame, buffers: NO_BUFFERS }, expansion);
+      // The stored bytes stay only while values may still need them.
+      const batch = this.batchOf(expansion.fill ? frame : { ...frame, buffers: NO_BUFFERS }, expansion);
+      this.fills.set(batch, expansion.fill);
+      return batch;
     } catch (error) {
       throw locate(error, 'IO_ERROR', { file: this.name });
     }

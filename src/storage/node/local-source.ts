@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
+import { NO_BYTES } from '../../bytes/arrays.js';
 import { SequenceFileError } from '../../errors.js';
 import type { ByteStream, RangeSource } from '../types.js';
 import { attempt, fileError } from './errors.js';
@@ -7,6 +8,7 @@ import { checksumPath } from './side-file.js';
 
 // Below this, a trip through the thread pool costs more than the call itself.
 export const MAX_SYNCHRONOUS_BYTES = 256 * 1024;
+const SLAB_BYTES = 64 * 1024;
 
 export async function openLocal(path: string, checksums: boolean): Promise<RangeSource | ByteStream> {
   const status = attempt(path, () => fs.statSync(path));
@@ -34,6 +36,8 @@ class LocalFile implements RangeSource {
   readonly size: number;
   private readonly absolutePath: string;
   private descriptor: number | undefined;
+  private slab = NO_BYTES.buffer;
+  private slabUsed = 0;
   private readonly reads = new Set<Promise<unknown>>();
 
   constructor(
@@ -46,7 +50,7 @@ class LocalFile implements RangeSource {
 
   read(offset: number, length: number): Uint8Array | Promise<Uint8Array> {
     const descriptor = this.descriptor ?? attempt(this.name, () => this.open());
-    const bytes = new Uint8Array(length);
+    const bytes = this.allocate(length);
     if (length <= MAX_SYNCHRONOUS_BYTES) {
       return bytes.subarray(
         0,
@@ -70,6 +74,17 @@ class LocalFile implements RangeSource {
     this.descriptor = undefined;
     if (this.reads.size > 0) await Promise.allSettled(this.reads);
     fs.closeSync(descriptor);
+  }
+
+  /** Small reads take their memory from a slab, since an allocation costs as much as the read. None is used twice. */
+  private allocate(length: number): Uint8Array {
+    if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return new Uint8Array(length);
+    if (this.slabUsed + length > this.slab.byteLength) {
+      this.slab = new ArrayBuffer(SLAB_BYTES);
+      this.slabUsed = 0;
+    }
+    this.slabUsed += length;
+    return new Uint8Array(this.slab, this.slabUsed - length, length);
   }
 
   private open(): number {
