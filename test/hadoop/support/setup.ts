@@ -61,7 +61,11 @@ async function javaSources(sourceFolders: string[]): Promise<string[]> {
 }
 
 /** A folder named after its inputs. It appears by a rename, so parallel test workers never see half of one. */
-async function cached(name: string, inputs: string[], build: (folder: string) => Promise<void>): Promise<string> {
+export async function cached(
+  name: string,
+  inputs: string[],
+  build: (folder: string) => Promise<void>,
+): Promise<string> {
   const hash = createHash('sha256');
   for (const input of inputs) hash.update(await readFile(input));
   const folder = join(cache, `${name}-${hash.digest('hex').slice(0, 12)}`);
