@@ -13,10 +13,10 @@ import {
 } from 'hadoop-seqfile';
 import { describe, expect, test } from 'vitest';
 import { entry, KINDS, TYPED_VALUES } from '../support/composites.js';
-import { outputOf, ROOT, run } from '../support/process.js';
+import { outputOf, run } from '../support/process.js';
 import { seqfile } from '../support/seqfile.js';
 import { tempDir } from '../support/temp.js';
-import { buildClasspath } from './support/setup.js';
+import { hadoopClasspath } from './support/setup.js';
 import { times, useHadoop } from './support/suite.js';
 
 const hadoop = useHadoop();
@@ -86,8 +86,7 @@ test('Hadoop reads a compact array', async () => {
 });
 
 test("typed bytes have Hadoop's bytes, text and hash code", async () => {
-  const folder = join(ROOT, 'test/hadoop/streaming');
-  const classpath = await buildClasspath(join(folder, 'pom.xml'), [folder]);
+  const classpath = await hadoopClasspath();
   const theirs: { hex: string }[] = JSON.parse(await outputOf(run('java', ['-cp', classpath, 'TypedBytes'])));
   expect(theirs.map(({ hex }) => deserialize(TypedBytesWritable, fromHex(hex)))).toEqual(TYPED_VALUES);
   const ours = TYPED_VALUES.map((value) => ({
