@@ -162,7 +162,7 @@ describe('classes', () => {
 
   test('an unknown class can be counted, listed by key and recompressed', async () => {
     const bytes = file(
-      header({ value: 'java.lang.String' }),
+      header({ value: 'com.acme.Unknown' }),
       record(int(1), fromHex('aced')),
       record(int(2), fromHex('')),
     );
@@ -170,7 +170,7 @@ describe('classes', () => {
     expect(await collect((await seq.SequenceFileReader.open(bytes)).keys())).toEqual([1, 2]);
     const reader = await seq.SequenceFileReader.open(bytes);
     const copy = await encodeSequenceFile(reader, { key: reader.keyType, value: reader.valueType, codec: 'lz4' });
-    expect(await decodeSequenceFile(copy, { value: seq.rawWritable('java.lang.String') })).toEqual([
+    expect(await decodeSequenceFile(copy, { value: seq.rawWritable('com.acme.Unknown') })).toEqual([
       { key: 1, value: fromHex('aced') },
       { key: 2, value: fromHex('') },
     ]);

@@ -1,3 +1,4 @@
+import { isAbsolute, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
@@ -30,7 +31,8 @@ export function userLine(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   const frames = [...(error.stack ?? '').matchAll(/^\s+at (?:async )?(?:[^(\n]*\()?(.+?):(\d+:\d+)\)?$/gm)];
   const places = frames.map(
-    ([, file, position]) => `${file.startsWith('file:') ? fileURLToPath(file) : file}:${position}`,
+    ([, file, position]) =>
+      `${file.startsWith('file:') ? fileURLToPath(file) : isAbsolute(file) ? normalize(file) : file}:${position}`,
   );
   const foreign = places.filter((place) => !place.startsWith('node:') && !place.startsWith(fileURLToPath(OWN_FOLDER)));
   return foreign.find((place) => !/[\\/]node_modules[\\/]/.test(place)) ?? userLine(error.cause);
