@@ -23,7 +23,10 @@ export type { LayoutOptions, WriterOptions } from './files/writer-options.js';
 export type { RawBatch } from './format/batch.js';
 export type { Compression, Header } from './format/header.js';
 export type { Limits } from './limits.js';
+export { redact } from './redact.js';
 export { checkOutput, type ListOptions, listFiles } from './storage/list.js';
+export type { RemoteOptions } from './storage/remote/types.js';
+export type { S3Options } from './storage/s3/options.js';
 export type {
   ByteStream,
   FileStatus,
@@ -35,6 +38,8 @@ export type {
   StorageOptions,
   Target,
 } from './storage/types.js';
+export { discardUnfinished } from './storage/unfinished.js';
+export type { HdfsOptions } from './storage/webhdfs/options.js';
 export { BytesWritable, MD5Hash, rawWritable } from './writables/binary.js';
 export {
   array,

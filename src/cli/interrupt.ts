@@ -1,3 +1,6 @@
+import { discardUnfinished } from '../index.js';
+
+const MAX_CLEAN_UP_MS = 10_000;
 const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
 
 let running: AbortController | undefined;
@@ -9,10 +12,22 @@ export function handleSignals(): void {
     process.on(signal, () => {
       const isFirst = status === undefined;
       status = 128 + number;
-      if (running && isFirst) running.abort();
-      else process.exit(status);
+      if (!isFirst) process.exit(status);
+      else if (running) running.abort();
+      else void cleanUpAndExit();
     });
   }
+}
+
+/** Whether a signal is ending the process. The errors that this causes are no news. */
+export function isInterrupted(): boolean {
+  return status !== undefined;
+}
+
+async function cleanUpAndExit(): Promise<never> {
+  setTimeout(() => process.exit(status), MAX_CLEAN_UP_MS);
+  await discardUnfinished();
+  process.exit(status);
 }
 
 /** Lets `work` stop and clean up before a signal ends the process. A second signal does not wait. */
@@ -21,7 +36,7 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
   try {
     return await work(running.signal);
   } catch (error) {
-    if (status !== undefined) process.exit(status);
+    if (isInterrupted()) await cleanUpAndExit();
     throw error;
   } finally {
     running = undefined;

@@ -15,7 +15,7 @@ import { addSort } from './commands/sort.js';
 import { addUnpack } from './commands/unpack.js';
 import { addVerify } from './commands/verify.js';
 import { addWrite } from './commands/write.js';
-import { handleSignals } from './interrupt.js';
+import { handleSignals, isInterrupted } from './interrupt.js';
 import { examples } from './options.js';
 import { notify } from './terminal.js';
 
@@ -25,6 +25,11 @@ const WRONG_USAGE = 2;
 const program = new Command('seqfile')
   .description('Read and write Hadoop SequenceFiles, with no JVM.')
   .version(createRequire(import.meta.url)('hadoop-seqfile/package.json').version)
+  .option('--hdfs-http <url>', "the NameNode's HTTP address for hdfs:// paths (or SEQFILE_HDFS_HTTP)")
+  .option('--hdfs-user <name>', 'the user to act as on HDFS (or HADOOP_USER_NAME)')
+  // The environment also reaches a job's threads, and Hadoop's own command.
+  .on('option:hdfs-http', (SEQFILE_HDFS_HTTP) => Object.assign(process.env, { SEQFILE_HDFS_HTTP }))
+  .on('option:hdfs-user', (HADOOP_USER_NAME) => Object.assign(process.env, { HADOOP_USER_NAME }))
   .showHelpAfterError()
   .exitOverride()
   .addHelpText(
@@ -52,6 +57,7 @@ for (const add of [
 handleSignals();
 
 program.parseAsync(respellHadoopOptions(process.argv)).catch((error: unknown) => {
+  if (isInterrupted()) return;
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else if (error instanceof SequenceFileError) {

@@ -9,6 +9,8 @@ import { notify, print, printable } from '../terminal.js';
 
 const MAX_EXACT_BYTES = 256 * 2 ** 20;
 const SAMPLE_BYTES = 2 * 2 ** 20;
+const MAX_EXACT_REMOTE_BYTES = 4 * 2 ** 20;
+const REMOTE_SAMPLE_BYTES = 512 * 1024;
 
 interface InfoFlags extends ReadFlags {
   json?: boolean;
@@ -21,7 +23,7 @@ export function addInfo(program: Command): void {
     .description("show a file's header and statistics, and what its records look like")
     .argument('<path...>', PATH_HELP)
     .option('--json', 'print one JSON object a file, each on a line')
-    .option('--full', 'read all of a file over 256 MiB, instead of estimating from its start');
+    .option('--full', 'read all of a file over 256 MiB (4 MiB if remote), instead of estimating from its start');
   addReadOptions(command).addHelpText('after', examples('info part-00000', 'info output/ --json')).action(info);
 }
 
@@ -29,8 +31,12 @@ async function info(paths: string[], flags: InfoFlags): Promise<void> {
   const files = await listInputs(paths);
   const options = await readerOptions(flags);
   await eachReader(files, options, async (reader, file) => {
-    const sampled = !flags.full && (reader.size ?? 0) > MAX_EXACT_BYTES;
-    const { report, error } = await inspect(reader, sampled ? SAMPLE_BYTES : Infinity, options);
+    const isRemote = /^(?!file:)[a-z][a-z0-9+.-]+:\/\//i.test(file.name);
+    const [maxExact, sample] = isRemote
+      ? [MAX_EXACT_REMOTE_BYTES, REMOTE_SAMPLE_BYTES]
+      : [MAX_EXACT_BYTES, SAMPLE_BYTES];
+    const sampled = !flags.full && (reader.size ?? 0) > maxExact;
+    const { report, error } = await inspect(reader, sampled ? sample : Infinity, options);
     endProgress();
     await print(flags.json ? `${jsonLine(report)}\n` : `${file === files[0] ? '' : '\n'}${describe(report)}`);
     if (error) notify(error.message);
