@@ -115,6 +115,6 @@ public final class FilePeer {
   }
 
   private static Path path(String file) {
-    return new Path(new File(file).toURI());
+    return file.contains("://") ? new Path(file) : new Path(new File(file).toURI());
   }
 }
