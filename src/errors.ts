@@ -1,3 +1,5 @@
+import { redact, redactWithin } from './redact.js';
+
 /** Codes that say the bytes of a file are wrong, as opposed to the way it was asked for or fetched. */
 const DAMAGE_CODES = [
   'TRUNCATED',
@@ -54,6 +56,8 @@ export class SequenceFileError extends Error {
   readonly offset: number | undefined;
 
   constructor(code: ErrorCode, reason: string, { file, offset, cause }: ErrorDetails = {}) {
+    file &&= redact(file);
+    reason = redactWithin(reason);
     const place = [file, offset === undefined ? '' : `byte offset ${offset}`].filter(Boolean).join(', ');
     super(place ? `${place}: ${reason}` : reason, cause === undefined ? undefined : { cause });
     this.code = code;

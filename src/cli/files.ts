@@ -4,6 +4,7 @@ import {
   checkOutput,
   listFiles,
   type ReaderOptions,
+  redact,
   SequenceFileError,
   SequenceFileReader,
   SequenceFileWriter,
@@ -33,8 +34,8 @@ export async function listInputs(paths: readonly string[]): Promise<InputFile[]>
     return [...(await listInputs(before)), stdin, ...(await listInputs(after))];
   }
   const files = await listFiles(paths, { onSkip: (path, reason) => notify(`passed over ${path}: ${reason}`) });
-  if (files.length === 0 && paths.length > 0) notify(`no data files in ${paths.join(', ')}`);
-  return files.map(({ path, size }) => ({ name: path, size, source: () => path }));
+  if (files.length === 0 && paths.length > 0) notify(`no data files in ${paths.map(redact).join(', ')}`);
+  return files.map(({ path, size }) => ({ name: redact(path), size, source: () => path }));
 }
 
 /** Opens each file in turn, with one progress bar for all. `visit` returns false to stop early. */
@@ -83,7 +84,7 @@ export async function writeOutput(
 
 /** What `-o` names, which must not be an input. */
 export async function outputTarget(output: string, inputs: readonly InputFile[]): Promise<string | Sink> {
-  const paths = inputs.filter(({ size }) => size !== undefined).map(({ name }) => name);
+  const paths = inputs.filter(({ size }) => size !== undefined).map(({ source }) => String(source()));
   if (output !== '-') await checkOutput(output, paths);
   if (output !== '-' && paths.length < inputs.length && isStandardInput(output)) {
     throw new SequenceFileError('INVALID_OPTION', 'the output is standard input; choose another', { file: output });

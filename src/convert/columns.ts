@@ -1,4 +1,5 @@
 import { SequenceFileError } from '../errors.js';
+import { redact } from '../redact.js';
 import type { Shape } from '../writables/shape.js';
 import type { AnyWritable } from '../writables/writable.js';
 
@@ -91,7 +92,7 @@ export function pathColumns(
   const found = partitionsOf(partitions ? (path ?? '') : '');
   const names = typeof partitions === 'object' ? partitions : [...found.keys()];
   const added = names.map((name): [string, string | null] => [name, found.get(name) ?? null]);
-  if (sourcePath) added.unshift(['source_path', path ?? null]);
+  if (sourcePath) added.unshift(['source_path', path === undefined ? null : redact(path)]);
   const seen = new Set<string>();
   for (const name of [...taken, ...added.map(([addedName]) => addedName)]) {
     if (seen.has(name.toLowerCase())) {

@@ -1,5 +1,6 @@
 import { concat, isBytes, NO_BYTES, plain } from '../bytes/arrays.js';
 import { locate, SequenceFileError } from '../errors.js';
+import { redact } from '../redact.js';
 import type { ByteStream, RangeSource } from './types.js';
 
 // Reads start small, for callers that want a header or one record, and grow while reading stays sequential.
@@ -10,6 +11,8 @@ const JOIN_EXTRA = 256;
 
 /** A moving window on a source, which presents whatever range a parser needs as one array. */
 export abstract class Input {
+  /** Fit to be shown, so not always a path that can be opened. */
+  readonly name: string | undefined;
   /** Reading will probably stop here, so nothing after it is fetched ahead. */
   likelyEnd = Infinity;
   /** Consecutive chunks, from `start` up to `end`. */
@@ -18,10 +21,12 @@ export abstract class Input {
   protected end = 0;
 
   constructor(
-    readonly name: string | undefined,
+    name: string | undefined,
     /** Known only for a source that can seek. */
     readonly size: number | undefined,
-  ) {}
+  ) {
+    this.name = name && redact(name);
+  }
 
   /** At least `count` bytes from `position` on, if they are at hand. What lies before `position` may be dropped. */
   peek(position: number, count: number): Uint8Array | undefined {

@@ -1,4 +1,6 @@
 import { SequenceFileError } from '../errors.js';
+import { redact } from '../redact.js';
+import { notFound } from './errors.js';
 import { locatePath } from './locate.js';
 import type { FileStatus, FileSystem, StorageOptions } from './types.js';
 
@@ -33,7 +35,8 @@ export async function listFiles(
       const hidden = isHidden(status.name);
       if (hidden && isGlob) continue;
       // What a shell makes of `out/*` includes `_SUCCESS` and `_logs`.
-      if (hidden && locations.length > 1 && !status.size) options.onSkip?.(status.path, 'its name marks it as hidden');
+      if (hidden && locations.length > 1 && !status.size)
+        options.onSkip?.(redact(status.path), 'its name marks it as hidden');
       else if (isGlob || status.isDirectory) await collectFiles(fileSystem, status, files, options);
       else files.push(status);
     }
@@ -60,7 +63,7 @@ export async function collectFiles(
       if (!(child.isDirectory && options.skipSubdirectories)) await collectFiles(fileSystem, child, files, options);
     }
   } else if (status.size === 0 && !options.plainFiles) {
-    options.onSkip?.(status.path, 'it is empty');
+    options.onSkip?.(redact(status.path), 'it is empty');
   } else {
     files.push(status);
   }
@@ -87,10 +90,11 @@ export async function matchPath(
   const { fileSystem, path } = await locatePath(location, options);
   const status = await fileSystem.stat(path);
   if (status) return { fileSystem, matches: [status], isGlob: false };
-  const isGlob = /[*?[{]/.test(path);
+  // A web server cannot be listed, and there `?` starts the query.
+  const isGlob = /[*?[{]/.test(path) && !/^https?:/i.test(path);
   const matches = isGlob ? await (await import('./glob.js')).expandGlob(fileSystem, path) : [];
   if (matches.length > 0) return { fileSystem, matches, isGlob };
-  throw new SequenceFileError('NOT_FOUND', isGlob ? 'no file matches' : 'no such file or directory', { file: path });
+  throw isGlob ? new SequenceFileError('NOT_FOUND', 'no file matches', { file: path }) : notFound(path);
 }
 
 /** Refuses an output that is one of the inputs, or a directory that holds one. */
@@ -107,7 +111,7 @@ export async function checkOutput(
   const prefix = await canonical(output);
   for (const input of inputs) {
     if (!(await canonical(input)).startsWith(prefix)) continue;
-    const reason = `the output is or holds ${role} ${input}; choose another output`;
+    const reason = `the output is or holds ${role} ${redact(input)}; choose another output`;
     throw new SequenceFileError('INVALID_OPTION', reason, { file: String(output) });
   }
 }

@@ -1,18 +1,19 @@
 import { guardTemporary, workingDirectory } from '#local';
 import { SequenceFileError } from '../errors.js';
-import { alreadyExists } from './errors.js';
+import { alreadyExists, PartlyReplaced } from './errors.js';
 import { checkOutput } from './list.js';
 import { locatePath } from './locate.js';
 import type { FileSystem, StorageOptions } from './types.js';
 
 /**
  * A hidden directory beside an output, which takes the output's name once it is complete. Work that fails leaves
- * nothing, and has not touched what it would have replaced.
+ * nothing, and has not touched what it would have replaced. An object store publishes its files instead.
  */
 export class StagedDirectory {
   /** Where the files go. */
   readonly path: string;
   private readonly unguard: () => void;
+  private isOnlyCopy = false;
 
   private constructor(
     readonly fileSystem: FileSystem,
@@ -32,6 +33,11 @@ export class StagedDirectory {
   ): Promise<StagedDirectory> {
     const { overwrite = false } = options;
     const { fileSystem, path } = await locatePath(output, options);
+    if (/^[a-z][a-z0-9+.-]+:\/\/[^/]*\/*$/i.test(path)) {
+      throw new SequenceFileError('INVALID_OPTION', 'a bucket or a root cannot be the output; name a directory in it', {
+        file: path,
+      });
+    }
     const existing = await fileSystem.stat(path);
     if (existing) {
       if (!overwrite) throw alreadyExists(path);
@@ -52,7 +58,13 @@ export class StagedDirectory {
 
   async commit(): Promise<void> {
     const { fileSystem, output, path } = this;
-    if (await fileSystem.stat(output)) {
+    if (fileSystem.publish) {
+      await fileSystem.publish(path, output, this.overwrite).catch((error) => {
+        this.isOnlyCopy = error instanceof PartlyReplaced;
+        throw error;
+      });
+      await fileSystem.remove(path);
+    } else if (await fileSystem.stat(output)) {
       if (!this.overwrite) throw alreadyExists(output);
       // No clean-up knows this name, so nothing can remove it before its successor is in place.
       const replaced = path.replace(/tmp$/, 'old');
@@ -72,7 +84,7 @@ export class StagedDirectory {
 
   /** After `commit` there is nothing left for it to remove. */
   async discard(): Promise<void> {
-    await this.fileSystem.remove(this.path);
+    if (!this.isOnlyCopy) await this.fileSystem.remove(this.path);
     this.unguard();
   }
 

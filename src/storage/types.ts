@@ -1,3 +1,7 @@
+import type { RemoteOptions } from './remote/types.js';
+import type { S3Options } from './s3/options.js';
+import type { HdfsOptions } from './webhdfs/options.js';
+
 /** Bytes that can be read at any offset. */
 export interface RangeSource {
   readonly size: number;
@@ -72,6 +76,11 @@ export interface FileSystem {
   makeDirectory(path: string, like?: string): Promise<void>;
   /** Moves a file or a directory to a path that does not exist. */
   rename(from: string, to: string): Promise<void>;
+  /**
+   * For object stores, which cannot rename: gives `output` the files under `staged` and no others, `_SUCCESS` last.
+   * The caller removes `staged`.
+   */
+  publish?(staged: string, output: string, overwrite: boolean): Promise<void>;
   /** Removes a file, or a directory with all that it holds. A missing path is no error. */
   remove(path: string): Promise<void>;
 }
@@ -82,4 +91,8 @@ export interface StorageOptions {
   fileSystems?: Readonly<Record<string, FileSystem>>;
   /** Whether reading a local file checks its `.crc` side file, if it has one. Default true. */
   checksums?: boolean;
+  /** Time-outs and retries for HDFS, S3 and HTTP. */
+  remote?: RemoteOptions;
+  hdfs?: HdfsOptions;
+  s3?: S3Options;
 }

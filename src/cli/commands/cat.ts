@@ -32,7 +32,7 @@ async function cat(paths: string[], flags: ExportFlags & { follow?: boolean }): 
 
 function followed(inputs: InputFile[]): InputFile[] {
   if (inputs.length !== 1) throw new SequenceFileError('INVALID_OPTION', '--follow takes exactly one file');
-  const [{ name, size }] = inputs;
+  const [{ name, size, source }] = inputs;
   // A pipe waits for more by itself.
-  return size === undefined ? inputs : [{ name, size: undefined, source: () => followFile(name) }];
+  return size === undefined ? inputs : [{ name, size: undefined, source: () => followFile(String(source())) }];
 }

@@ -4,6 +4,7 @@ import { NO_BYTES } from '../../bytes/arrays.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { messageOf, SequenceFileError } from '../../errors.js';
 import { MAX_INT } from '../../limits.js';
+import { redact } from '../../redact.js';
 import { codecs } from '../builtin.js';
 import type { Codec, Transform } from '../codec.js';
 import { Lookahead } from '../streams/lookahead.js';
@@ -22,9 +23,10 @@ export interface StreamCompressor {
 
 /** The codec that a file's suffix names, if any. Compression that cannot be read is refused. */
 export function codecOfFile(file: string): Codec | undefined {
-  const name = file.toLowerCase();
+  // A URL's query is no part of its name.
+  const name = redact(file).toLowerCase();
   const codec = Object.values(codecs).find(({ extension }) => extension && name.endsWith(extension));
-  const suffix = UNREADABLE_SUFFIX.exec(file)?.[0];
+  const suffix = UNREADABLE_SUFFIX.exec(redact(file))?.[0];
   if (suffix === undefined) return codec;
   const readable = [...new Set(Object.values(codecs).map(({ extension }) => extension))].join(', ');
   const reason = `${suffix} files cannot be read; decompress it first, or use one of ${readable}`;

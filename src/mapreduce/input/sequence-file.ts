@@ -5,6 +5,7 @@ import { locate } from '../../errors.js';
 import { SequenceFileReader } from '../../files/reader.js';
 import type { ByteRange, Damage, KeyValue, ReaderOptions } from '../../files/reader-options.js';
 import type { RawBatch } from '../../format/batch.js';
+import { redact } from '../../redact.js';
 import { rawWritable } from '../../writables/binary.js';
 import { Text, textIn } from '../../writables/text.js';
 import { type AnyWritable, serializedOperations, type Writable } from '../../writables/writable.js';
@@ -44,7 +45,7 @@ function formatOf<K, V>(
 ): InputFormat<KeyValue<K, V>> {
   const open = (path: string, { fileSystems, config, counter }: FormatOptions, split?: ByteRange) => {
     const report = ({ start, end, error }: Damage) => {
-      const line = `skipped ${path}: bytes ${start} to ${end}: ${error.reason}`;
+      const line = `skipped ${redact(path)}: bytes ${start} to ${end}: ${error.reason}`;
       process.stderr.write(`seqfile: ${line.replace(/\p{Cc}/gu, '?')}\n`);
       counter?.(INPUT_COUNTERS, 'Damaged ranges skipped').increment();
       counter?.(INPUT_COUNTERS, 'Damaged bytes skipped').increment(end - start);

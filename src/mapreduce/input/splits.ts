@@ -3,6 +3,7 @@
 import { textDecoder } from '../../bytes/text.js';
 import { integerOption, SequenceFileError } from '../../errors.js';
 import type { KeyValue } from '../../files/reader-options.js';
+import { redact } from '../../redact.js';
 import { collectFiles, isHidden, matchPath } from '../../storage/list.js';
 import { locatePath } from '../../storage/locate.js';
 import type { FileStatus } from '../../storage/types.js';
@@ -49,7 +50,7 @@ export async function listInput(
     const reason = 'a name that begins with _ or . is hidden from jobs, which leaves no input; rename it';
     throw new SequenceFileError('NOT_FOUND', reason, { file: hidden[0] });
   }
-  for (const path of hidden) options.onSkip?.(path, 'its name marks it as hidden');
+  for (const path of hidden) options.onSkip?.(redact(path), 'its name marks it as hidden');
   return files;
 }
 

@@ -1,4 +1,5 @@
 import type { KeyValue } from '../../files/reader-options.js';
+import { redact } from '../../redact.js';
 import { type KeyOrder, keyOrder } from '../../sort/order.js';
 import { Sorter } from '../../sort/sorter.js';
 import { serializedOperations } from '../../writables/writable.js';
@@ -109,7 +110,7 @@ class Mapping {
     const inputRecords = context.counter(TASK_COUNTERS, 'Map input records');
     let finished = 0;
     for (const split of task.splits) {
-      context.inputFile = split.path;
+      context.inputFile = redact(split.path);
       for await (const batch of job.inputs[task.input].format.batches(split, {
         config,
         fileSystems: job.fileSystems,
