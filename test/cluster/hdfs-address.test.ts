@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import { SequenceFileWriter } from 'hadoop-seqfile';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { findCluster } from '../../dist/storage/webhdfs/cluster.js';
 import { webHdfsFileSystem } from '../../dist/storage/webhdfs/index.js';
 import { outputOf, run } from '../support/process.js';
 import { tempDir } from '../support/temp.js';
 import { sharedHadoop, startHadoop } from './support/hadoop.js';
-import { expectRecords, writeRecords } from './support/hdfs-files.js';
+import { addRecords, expectRecords, TYPES, writeRecords } from './support/hdfs-files.js';
 import { listen, startProxy } from './support/hdfs-proxy.js';
 
 const { hdfs, webhdfs } = sharedHadoop();
@@ -78,7 +79,7 @@ test("a token file in either of Hadoop's formats gives each cluster its own toke
   await expect(sent('Tokens.java', hdfs)).rejects.toThrow(/not a Hadoop token file/);
 });
 
-test('a standby is passed over, also after a failover in the middle of a read', async () => {
+test('a standby is passed over, also after a failover in the middle of a read or a write', async () => {
   const cluster = await startHadoop({ ha: true });
   onTestFinished(() => cluster.stop());
   const options = { hdfs: { configDirectory: cluster.env.HADOOP_CONF_DIR } };
@@ -87,4 +88,11 @@ test('a standby is passed over, also after a failover in the middle of a read', 
   await cluster.failover();
   await writeRecords(`${cluster.webhdfs}/tmp/b`, 10, options);
   await expectRecords(`${cluster.hdfs}/tmp/b`, 10, options);
+  const writer = await SequenceFileWriter.create(`${cluster.hdfs}/tmp/c`, { ...TYPES, ...options });
+  await cluster.failover();
+  await addRecords(writer, 0, 9000);
+  await cluster.failover();
+  await addRecords(writer, 9000, 12_000);
+  await writer.close();
+  await expectRecords(`${cluster.hdfs}/tmp/c`, 12_000, options);
 });

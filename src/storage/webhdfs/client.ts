@@ -101,12 +101,17 @@ export class Client {
       ...(body && { 'content-type': 'application/octet-stream' }),
       ...(isGateway && (await this.credentials(address))),
     };
-    const reply = await request(url, { method, headers, body }, this.policy).catch((error) => {
-      if (!(error instanceof TransientError)) throw locate(error, 'IO_ERROR', { file: file.text, subject: url.host });
-      throw new TransientError(`the DataNode ${url.host}: ${error.reason}`, file.text);
-    });
-    if (reply.status < 300) return reply;
-    throw await failureOf(reply, file.text, url.searchParams.get('delegation') ?? this.identity.token);
+    try {
+      const reply = await request(url, { method, headers, body }, this.policy);
+      if (reply.status < 300) return reply;
+      throw await failureOf(reply, file.text, url.searchParams.get('delegation') ?? this.identity.token);
+    } catch (error) {
+      const details = { file: file.text, subject: `by way of the DataNode ${url.host}` };
+      if (!(error instanceof TransientError)) throw locate(error, 'IO_ERROR', details);
+      // A standby names a DataNode for a new file too, so find the active one with a request that it would refuse.
+      if (op === 'CREATE') await this.askActive('GET', file, { op: 'GETFILESTATUS' }, readJson).catch(() => {});
+      throw new TransientError(`${details.subject}: ${error.reason}`, file.text);
+    }
   }
 
   /** Tries each NameNode once. */
@@ -130,6 +135,7 @@ export class Client {
         return result;
       } catch (error) {
         const failure = locate(error, 'IO_ERROR', { file: file.text });
+        if (failure.code === 'NOT_FOUND') lastActive.set(addresses.join(), address);
         const isUnreachable = !reply && failure.reason.startsWith('the connection failed');
         if (!(error instanceof TransientError || isUnreachable)) throw failure;
         mayPass ||= error instanceof TransientError;

@@ -35,7 +35,7 @@ export async function failureOf(reply: Reply, file: string, token: string | unde
   if (exception === 'AccessControlException') {
     return failure('IO_ERROR', `${plain}; without Kerberos, HADOOP_USER_NAME or --hdfs-user chooses the user`);
   }
-  if (STANDBY.test(`${exception} ${message}`)) return new WrongServer('it is a standby NameNode', file);
+  if (STANDBY.test(`${exception} ${message}`)) return new WrongServer('the NameNode is a standby', file);
   const reason = exception ? `HDFS answered ${exception}: ${plain}` : `the server answered HTTP ${status}`;
   if (isTransientStatus(status) || PASSING.test(exception)) return new TransientError(reason, file);
   if (status === 401 || (status === 403 && !exception)) {
