@@ -5,7 +5,7 @@ import { choiceOption, locate, SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
 import type { Encoder } from '../format/encoder.js';
 import { COMPRESSIONS, type Header, MARKER_LENGTH } from '../format/header.js';
-import { isPath, locatePath } from '../storage/locate.js';
+import { isPath, locatePath, storageOptions } from '../storage/locate.js';
 import { openInput } from '../storage/open.js';
 import type { Sink, StorageOptions, Target } from '../storage/types.js';
 import { type AnyWritable, serializedOperations } from '../writables/writable.js';
@@ -40,9 +40,9 @@ export async function openForAppend(
 }
 
 async function continueFile(path: string | URL, options: Options): Promise<Encoder> {
-  const { key, value, limits, backend, fileSystems, checksums } = options;
+  const { key, value, limits, backend } = options;
   const given = options.codec === undefined ? undefined : resolveCodec(options.codec);
-  const reading = { key, value, limits, backend, fileSystems, checksums, codecs: given && [given] };
+  const reading = { key, value, limits, backend, ...storageOptions(options), codecs: given && [given] };
   const reader = await SequenceFileReader.open(path, reading);
   try {
     const { header, size } = reader;

@@ -1,6 +1,6 @@
 import { locate, SequenceFileError } from '../../errors.js';
 import { limitExceeded, resolveLimits } from '../../limits.js';
-import { locatePath } from '../../storage/locate.js';
+import { locatePath, storageOptions } from '../../storage/locate.js';
 import { openInput } from '../../storage/open.js';
 import type { FileSystem, StorageOptions } from '../../storage/types.js';
 import type { ReaderOptions } from '../reader-options.js';
@@ -18,8 +18,8 @@ export interface MapFileReaderOptions<K = unknown, V = unknown>
 
 /** Leaves out any option that would make a reader pass over records. */
 export function wholeFile<K, V>(options: MapFileReaderOptions<K, V>): ReaderOptions<K, V> {
-  const { key, value, registry, codecs, backend, limits, fileSystems, checksums } = options;
-  return { key, value, registry, codecs, backend, limits, fileSystems, checksums };
+  const { key, value, registry, codecs, backend, limits } = options;
+  return { key, value, registry, codecs, backend, limits, ...storageOptions(options) };
 }
 
 /** The paths of a MapFile's files. Only `data` is known to exist. */
