@@ -4,7 +4,7 @@ import { localPath } from '#local';
 import { textDecoder } from '../bytes/text.js';
 import { choiceOption, SequenceFileError } from '../errors.js';
 import { withScratchDirectory } from '../sort/node/file-store.js';
-import { isPath } from '../storage/locate.js';
+import { isPath, literalPath } from '../storage/locate.js';
 import { StagedDirectory } from '../storage/staged-directory.js';
 import { compileModule, importJobs } from './bundle.js';
 import { jobsOf } from './check-job.js';
@@ -96,7 +96,7 @@ async function runChain(
     return { counters: {}, steps: [], commands };
   }
 
-  const paths = [options.input ?? []].flat().map(String);
+  const paths = [options.input ?? []].flat().map(pathText);
   let maps = await plan(0, paths);
   const inputs = new Set(maps.flatMap(({ splits }) => splits.map(({ path }) => path)));
   const precious = [...paths, ...inputs, ...sideFiles.flat(), ...ownFiles];
@@ -126,6 +126,11 @@ async function runChain(
     }
     return { counters: steps[steps.length - 1].counters, steps };
   });
+}
+
+/** A location as a string, in which HDFS and S3 take every character as it is. */
+function pathText(location: string | URL): string {
+  return /^(file|https?):/i.test(String(location)) ? String(location) : literalPath(location);
 }
 
 // How the caller wants the input read and the output written says nothing of the files between a chain's jobs.

@@ -27,7 +27,7 @@ export async function locatePath(
 }
 
 /** As in Hadoop, every character of a string stands for itself. Only a URL object has escapes. */
-function literalPath(location: string | URL): string {
+export function literalPath(location: string | URL): string {
   if (typeof location === 'string') return location;
   return location.href.replace(/(%[0-9a-f]{2})+/gi, (escapes) =>
     new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split('%'), (hex) => Number.parseInt(hex, 16))),

@@ -1,7 +1,7 @@
 import { findCodec } from '../../codecs/builtin.js';
 import { SequenceFileError } from '../../errors.js';
 import { checkOutput } from '../../storage/list.js';
-import { isPath, locatePath } from '../../storage/locate.js';
+import { isPath, locatePath, storageOptions } from '../../storage/locate.js';
 import type { Source, Target } from '../../storage/types.js';
 import { rawWritable } from '../../writables/binary.js';
 import { SequenceFileReader } from '../reader.js';
@@ -101,12 +101,20 @@ async function checkOutside(target: string | URL, directory: string, options: Re
 
 async function createWriter(reader: SequenceFileReader, target: Target, isMapFile: boolean, options: RecoverOptions) {
   const { header, keyType, valueType } = reader;
-  const { layout = {}, overwrite, fileSystems, limits } = options;
+  const { layout = {}, overwrite, limits } = options;
   const compression =
     layout.compression ?? (layout.codec && header.compression === 'none' ? 'block' : header.compression);
   const stored = findCodec(header.codecClass ?? '', options.codecs);
   const codec = compression === 'none' ? undefined : (layout.codec ?? (stored?.loadCompressor ? stored : 'zlib'));
-  const settings = { metadata: header.metadataBytes, limits, ...layout, compression, codec, overwrite, fileSystems };
+  const settings = {
+    metadata: header.metadataBytes,
+    limits,
+    ...layout,
+    compression,
+    codec,
+    overwrite,
+    ...storageOptions(options),
+  };
   // The file keeps its own class names, whatever they were read as.
   const key = { ...keyType, className: header.keyClass };
   const value = valueType.className === header.valueClass ? valueType : rawWritable(header.valueClass);

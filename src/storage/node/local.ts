@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { FileStatus, FileSystem } from '../types.js';
+import { guardUnfinished } from '../unfinished.js';
 import { attempt } from './errors.js';
 import { createLocal } from './local-sink.js';
 import { localChecksumFaults, openLocal } from './local-source.js';
@@ -77,8 +78,9 @@ export function workingDirectory(): string[] {
   return [process.cwd()];
 }
 
-/** Removes a local path if the process exits before the function that this returns is called. */
+/** Removes a path if the process exits before the function that this returns is called. */
 export function guardTemporary(fileSystem: FileSystem, path: string): () => void {
-  if (fileSystem === local) removeOnExit(path);
+  if (fileSystem !== local) return guardUnfinished(() => fileSystem.remove(path));
+  removeOnExit(path);
   return () => keep(path);
 }
