@@ -137,10 +137,8 @@ function containers(maps: readonly MapTask[]): MapTask[][] {
 }
 
 /** The error that the failing task reported, or else what Hadoop's words amount to. */
-async function explain(
-  { lines, jobId }: Submission,
-  reportOf: (attempt: string) => string,
-): Promise<SequenceFileError> {
+async function explain(submission: Submission, reportOf: (attempt: string) => string): Promise<SequenceFileError> {
+  const { lines, jobId } = submission;
   const log = lines.join('\n');
   // The last attempt of the task that ended the job is named only by its task.
   const fatal = /Task failed task_(\w+)/.exec(log)?.[1];
@@ -157,9 +155,10 @@ async function explain(
       // An attempt that was killed, or never started, left none.
     }
   }
-  const known = EXPLANATIONS.find(([pattern]) => pattern.test(log))?.[1];
+  const knownIn = (text: string) => EXPLANATIONS.find(([pattern]) => pattern.test(text))?.[1];
+  const known = knownIn(log) ?? (fatal && knownIn(await submission.history()));
   const words = lines.filter((line) => /Exception|ERROR|Error|failed with state/.test(line)).slice(0, 3);
-  const reason = known ?? `Hadoop failed: ${(words.length > 0 ? words : lines.slice(-3)).join(' / ')}`;
+  const reason = known || `Hadoop failed: ${(words.length > 0 ? words : lines.slice(-3)).join(' / ')}`;
   const logs = jobId ? `; see \`yarn logs -applicationId ${jobId.replace('job', 'application')}\`` : '';
   return new SequenceFileError('JOB_FAILED', `${reason}${logs}`, { cause: new Error(log) });
 }

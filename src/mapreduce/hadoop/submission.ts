@@ -4,7 +4,12 @@ import { promisify } from 'node:util';
 import { SequenceFileError } from '../../errors.js';
 import { hadoopProgram } from './command.js';
 
-const KILL_TIMEOUT_MS = 60_000;
+const COMMAND_TIMEOUT_MS = 60_000;
+
+async function jobCommand(action: string, jobId: string): Promise<string> {
+  const options = { timeout: COMMAND_TIMEOUT_MS, maxBuffer: 2 ** 26 };
+  return (await promisify(execFile)(hadoopProgram('mapred'), ['job', action, jobId], options)).stdout;
+}
 
 /** One run of Hadoop's client, which submits a job and follows it. */
 export class Submission {
@@ -56,11 +61,16 @@ export class Submission {
     return this.killing;
   }
 
+  /** The history server's account, which alone has the words of a task's last attempt. Empty if there is none. */
+  async history(): Promise<string> {
+    return this.jobId ? jobCommand('-history', this.jobId).catch(() => '') : '';
+  }
+
   private async killOnce(): Promise<void> {
     if (this.isSubmitting) await this.running;
     try {
       if (this.jobId && !this.lines.some((line) => /Job job_\w+ (completed|failed)/.test(line))) {
-        await promisify(execFile)(hadoopProgram('mapred'), ['job', '-kill', this.jobId], { timeout: KILL_TIMEOUT_MS });
+        await jobCommand('-kill', this.jobId);
       }
     } catch (cause) {
       const reason = `the job may still be running; end it with \`mapred job -kill ${this.jobId}\``;
