@@ -8,8 +8,8 @@ import { type CommandLine, java, projectPath, run, script, timeProcess } from '.
 import { expectSame, median, type Suite, table, times } from '../support/table.js';
 
 const WARM_UP = 2;
-const SCAN_ROUNDS = '7';
-const JOB_ROUNDS = 3;
+const SCAN_ROUNDS = '5';
+const JOB_ROUNDS = 2;
 // The test cluster leaves out Java's optimising compiler, which the Java job deserves.
 const JOB_OPTIONS = ['map', 'reduce'].flatMap((task) => ['-D', `mapreduce.${task}.java.opts=-XX:TieredStopAtLevel=4`]);
 
