@@ -25,6 +25,7 @@ export default defineConfig({
         fileParallelism: false,
         maxConcurrency: 3,
       }),
+      suite('browser', 120_000),
       suite('package', 600_000),
     ],
   },

@@ -25,6 +25,7 @@ export type { Compression, Header } from './format/header.js';
 export type { Limits } from './limits.js';
 export { redact } from './redact.js';
 export { checkOutput, type ListOptions, listFiles } from './storage/list.js';
+export { openSource } from './storage/open.js';
 export type { RemoteOptions } from './storage/remote/types.js';
 export type { S3Options } from './storage/s3/options.js';
 export type {
@@ -59,16 +60,15 @@ export * from './writables/hadoop/index.js';
 export {
   ByteWritable,
   IntWritable,
-  LongAsLong,
   LongAsNumber,
   LongWritable,
   ShortWritable,
   VIntWritable,
-  VLongAsLong,
   VLongAsNumber,
   VLongWritable,
 } from './writables/integers.js';
 export type { JsonOptions } from './writables/json.js';
+export { LongAsLong, VLongAsLong } from './writables/long-variants.js';
 export * from './writables/payloads/index.js';
 export * from './writables/projects.js';
 export { defaultRegistry, Registry } from './writables/registry.js';

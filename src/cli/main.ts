@@ -14,6 +14,7 @@ import { addRun, respellHadoopOptions } from './commands/run.js';
 import { addSort } from './commands/sort.js';
 import { addUnpack } from './commands/unpack.js';
 import { addVerify } from './commands/verify.js';
+import { addView } from './commands/view.js';
 import { addWrite } from './commands/write.js';
 import { handleSignals, isInterrupted } from './interrupt.js';
 import { examples } from './options.js';
@@ -51,6 +52,7 @@ for (const add of [
   addGenerate,
   addSort,
   addRun,
+  addView,
 ])
   add(program);
 

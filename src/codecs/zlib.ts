@@ -26,7 +26,8 @@ export function zlibLoaders(gzip: boolean) {
 
 async function load(backend: Backend, mode: ZlibMode): Promise<Transform> {
   const native = backend === 'auto' ? await nativeZlib(mode) : undefined;
-  const stream = native ?? (await import('./pako.js')).pakoStream(mode);
+  const stream =
+    native ?? (await (mode.deflate ? import('./pako/deflate.js') : import('./pako/inflate.js'))).pakoStream(mode);
   const expansion = mode.deflate ? 1 : 3;
   return (input, output, limit) => {
     const start = output.length;

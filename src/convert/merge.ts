@@ -2,6 +2,8 @@ import type { ReaderOptions } from '../files/reader-options.js';
 import type { LayoutOptions } from '../files/writer-options.js';
 import type { Source, StorageOptions, Target } from '../storage/types.js';
 import type { Writable } from '../writables/writable.js';
+import { merge } from './merge-files.js';
+import { sort } from './sort-files.js';
 
 /** Options of `mergeFiles`. The layout and the codec default to the first input's, and `metadata` adds to the inputs'. */
 export interface MergeOptions
@@ -45,7 +47,7 @@ export async function sortFiles<K>(
   target: Target,
   options: SortOptions<K> = {},
 ): Promise<{ records: number }> {
-  return (await import('./sort-files.js')).sort(sources, target, options as SortOptions);
+  return sort(sources, target, options as SortOptions);
 }
 
 /** Copies the records of files of the same classes, in order and without decoding them. A failure leaves nothing. */
@@ -54,5 +56,5 @@ export async function mergeFiles(
   target: Target,
   options: MergeOptions = {},
 ): Promise<MergeResult> {
-  return (await import('./merge-files.js')).merge(sources, target, options);
+  return merge(sources, target, options);
 }

@@ -1,6 +1,7 @@
 import { withSpillStore } from '#spill';
 import { type Column, ColumnWriter } from '../bytes/column.js';
 import { integerOption, SequenceFileError } from '../errors.js';
+import { MapFileWriter } from '../files/map-file/index.js';
 import { COPY, SequenceFileWriter } from '../files/writer.js';
 import type { RawBatch } from '../format/batch.js';
 import { type Merger, merge } from '../sort/merge.js';
@@ -53,7 +54,7 @@ export async function sort(
 async function createWriter(target: Target, layout: Layout, { mapFile }: SortOptions): Promise<PairWriter> {
   if (!mapFile) return SequenceFileWriter.create(target, layout);
   if (!isPath(target)) throw new SequenceFileError('INVALID_OPTION', 'a MapFile needs the path of a directory');
-  return (await import('../files/map-file/index.js')).MapFileWriter.create(target, layout);
+  return MapFileWriter.create(target, layout);
 }
 
 function addBatch(sorter: Sorter, batch: RawBatch, keyType: AnyWritable): void {

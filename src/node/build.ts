@@ -1,6 +1,6 @@
 // Finishes the build, after tsc has written a module for each source file.
 
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
 // These libraries' own loaders fetch a file or import Node's modules, so they break in bundles and browsers.
@@ -54,3 +54,25 @@ buildSync({
   logLevel: 'warning',
 });
 chmodSync('dist/node/seqfile.js', 0o755);
+
+// pako is one file, which a page would load whole. With its own copy of the half that it uses, a reader is 6 KB smaller.
+buildSync({
+  entryPoints: ['src/codecs/pako/inflate.ts'],
+  outfile: 'dist/codecs/pako/inflate.js',
+  bundle: true,
+  format: 'esm',
+  banner: { js: `/*!\n${readFileSync('node_modules/pako/LICENSE', 'utf8')}*/` },
+});
+
+// The viewer, as static files.
+buildSync({
+  entryPoints: ['dist/viewer/main.js', 'dist/viewer/worker.js'],
+  outdir: 'dist/site',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  tsconfigRaw: {},
+  logLevel: 'warning',
+});
+for (const name of ['index.html', 'style.css', 'icon.svg']) copyFileSync(`src/viewer/${name}`, `dist/site/${name}`);

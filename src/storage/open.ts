@@ -2,7 +2,7 @@ import { isBytes, plain } from '../bytes/arrays.js';
 import { SequenceFileError } from '../errors.js';
 import { type Input, RangeInput, StreamInput } from './input.js';
 import { isPath, locatePath } from './locate.js';
-import type { NodeWritableStream, Sink, Source, StorageOptions, Target } from './types.js';
+import type { ByteStream, NodeWritableStream, RangeSource, Sink, Source, StorageOptions, Target } from './types.js';
 
 /** Opens any source. `name` is what errors call one that has no path. */
 export async function openInput(source: Source, options: StorageOptions & { name?: string }): Promise<Input> {
@@ -29,6 +29,15 @@ export async function openInput(source: Source, options: StorageOptions & { name
   }
   const kinds = 'a path, a URL, a Uint8Array, a Blob, a stream, or an object with `size` and `read`';
   throw new SequenceFileError('INVALID_OPTION', `the source must be ${kinds}`);
+}
+
+/** The bytes of a path or URL on any file system: a range source where it can seek, and otherwise a stream. */
+export async function openSource(
+  location: string | URL,
+  options: StorageOptions = {},
+): Promise<RangeSource | ByteStream> {
+  const { fileSystem, path } = await locatePath(location, options);
+  return fileSystem.open(path, { checksums: options.checksums });
 }
 
 /** Starts writing to any target. */

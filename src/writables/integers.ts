@@ -1,4 +1,3 @@
-import Long from 'long';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import type { ByteWriter, LongInput } from '../bytes/byte-writer.js';
 import { SequenceFileError } from '../errors.js';
@@ -65,10 +64,8 @@ function int64(
     });
   return {
     asBigint: variant(read),
-    asLong: variant((input) => {
-      const value = readCompact(input);
-      return typeof value === 'number' ? Long.fromNumber(value) : Long.fromBigInt(value);
-    }),
+    variant,
+    readCompact,
     asNumber: variant((input) => {
       const value = readCompact(input);
       if (typeof value === 'number') return value;
@@ -109,14 +106,14 @@ export const VIntWritable = int32(
   (output, value) => output.writeVInt(value),
 );
 
-const fixed = int64(
+export const fixed = int64(
   'LongWritable',
   (input) => input.readLong(),
   (input) => input.readLongCompact(),
   (output, value) => output.writeLong(value),
 );
 
-const variable = int64(
+export const variable = int64(
   'VLongWritable',
   (input) => input.readVLong(),
   (input) => input.readVLongCompact(),
@@ -125,13 +122,9 @@ const variable = int64(
 
 /** A 64-bit integer, read as a `bigint`. Writing also takes a safe integer or a `Long`. */
 export const LongWritable: ComparableWritable<bigint, LongInput> = fixed.asBigint;
-/** LongWritable read as a `Long` of the `long` package. */
-export const LongAsLong: ComparableWritable<Long, LongInput> = fixed.asLong;
 /** LongWritable read as a `number`. A value that would lose digits is an error. */
 export const LongAsNumber: ComparableWritable<number, LongInput> = fixed.asNumber;
 /** A 64-bit integer in one to nine bytes, read as a `bigint`. */
 export const VLongWritable: ComparableWritable<bigint, LongInput> = variable.asBigint;
-/** VLongWritable read as a `Long` of the `long` package. */
-export const VLongAsLong: ComparableWritable<Long, LongInput> = variable.asLong;
 /** VLongWritable read as a `number`. A value that would lose digits is an error. */
 export const VLongAsNumber: ComparableWritable<number, LongInput> = variable.asNumber;

@@ -4,6 +4,7 @@ import { checkOutput } from '../../storage/list.js';
 import { isPath, locatePath, storageOptions } from '../../storage/locate.js';
 import type { Source, Target } from '../../storage/types.js';
 import { rawWritable } from '../../writables/binary.js';
+import { checkMapFile, MapFileWriter } from '../map-file/index.js';
 import { SequenceFileReader } from '../reader.js';
 import type { Damage, ReaderOptions } from '../reader-options.js';
 import { SequenceFileWriter } from '../writer.js';
@@ -37,7 +38,6 @@ export async function verifyFile(source: Source, options: ReaderOptions = {}): P
     reading.onDamage({ start: 0, end: (error as SequenceFileError).offset ?? 0, error: error as SequenceFileError });
   }
   if (mapFile && report.damage.length === 0) {
-    const { checkMapFile } = await import('../map-file/index.js');
     const { onDamage: _, ...strict } = options;
     for (const error of await checkMapFile(mapFile.directory, strict))
       reading.onDamage({ start: error.offset ?? 0, end: error.offset ?? 0, error });
@@ -122,6 +122,5 @@ async function createWriter(reader: SequenceFileReader, target: Target, isMapFil
   if (!isMapFile) return SequenceFileWriter.create(target, { ...settings, ...types });
   if (!isPath(target))
     throw new SequenceFileError('INVALID_OPTION', 'a MapFile is a directory, so its output must be a path');
-  const { MapFileWriter } = await import('../map-file/index.js');
   return MapFileWriter.create(target, { ...settings, ...types });
 }

@@ -1,4 +1,5 @@
 import type { GuessOptions, LayoutGuess } from './layouts.js';
+import { rankLayouts } from './layouts.js';
 import type { PayloadDescription, PayloadOptions } from './payload.js';
 
 export type { GuessOptions, LayoutGuess, PayloadDescription, PayloadOptions };
@@ -8,7 +9,7 @@ export type { GuessOptions, LayoutGuess, PayloadDescription, PayloadOptions };
  * exactly. The work is bounded, and the same samples give the same result. Only the first 1,000 samples or 4 MiB count.
  */
 export async function guessLayouts(samples: readonly Uint8Array[], options?: GuessOptions): Promise<LayoutGuess[]> {
-  return (await import('./layouts.js')).rankLayouts(samples, options);
+  return rankLayouts(samples, options);
 }
 
 /** Says what the contents of some Text or BytesWritable values look like. Nothing in them is executed. */
