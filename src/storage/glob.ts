@@ -1,19 +1,29 @@
-import { GLOBSTAR, Minimatch, type ParseReturnFiltered } from 'minimatch';
-import { byName, isHidden } from './list.js';
+import { braceExpand, GLOBSTAR, Minimatch, type ParseReturnFiltered } from 'minimatch';
+import { byName, isHidden, separatorOf } from './list.js';
 import type { FileStatus, FileSystem } from './types.js';
+
+const URL_ROOT = /^[a-z][a-z0-9+.-]+:\/\/[^/]*\//i;
+/** A share, a long path's prefix with its drive or share, a drive, or the current drive's root. */
+const WINDOWS_ROOT = /^(\/\/(\?\/UNC\/)?[^/]+\/[^/]+\/|[a-z]:\/?|\/)/i;
+
+function windowsDirectory(root: string): string {
+  if (URL_ROOT.test(root)) return root;
+  // `C:` is that drive's working directory, but joining a name to it would give `C:\name`.
+  return root.endsWith('/') ? root.replaceAll('/', '\\') : `${root}.`;
+}
 
 /** Matches a glob part by part, listing only the directories that a wildcard stands in. */
 export async function expandGlob(fileSystem: FileSystem, pattern: string): Promise<FileStatus[]> {
-  // A URL's authority, a drive and the root are taken as they are.
-  const root = /^([a-z][a-z0-9+.-]+:\/\/[^/]*\/|[a-z]:[\\/]|\/)?/i.exec(pattern)?.[0] ?? '';
-  const windowsPathsNoEscape = fileSystem.join('a', 'b') === 'a\\b';
+  const windows = separatorOf(fileSystem) === '\\';
   const options = {
     dot: true,
+    nobrace: true,
     nocomment: true,
     nonegate: true,
     noext: true,
     optimizationLevel: 0,
-    windowsPathsNoEscape,
+    nocase: windows,
+    nocaseMagicOnly: true,
   };
   const found = new Map<string, FileStatus>();
 
@@ -38,7 +48,11 @@ export async function expandGlob(fileSystem: FileSystem, pattern: string): Promi
     }
   }
 
-  const start = await fileSystem.stat(root || '.');
-  for (const parts of new Minimatch(pattern.slice(root.length), options).set) await walk(start, parts);
+  // Braces come first, because each choice may have a root of its own.
+  for (const choice of braceExpand(windows ? pattern.replaceAll('\\', '/') : pattern)) {
+    const root = (URL_ROOT.exec(choice) ?? (windows ? WINDOWS_ROOT : /^\//).exec(choice))?.[0] ?? '';
+    const start = await fileSystem.stat(windows ? windowsDirectory(root) : root || '.');
+    for (const parts of new Minimatch(choice.slice(root.length), options).set) await walk(start, parts);
+  }
   return [...found.values()];
 }

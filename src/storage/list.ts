@@ -15,6 +15,11 @@ export function isHidden(name: string): boolean {
   return /^[_.](?!\.?$)/.test(name);
 }
 
+/** A backslash divides names only on Windows. Elsewhere it can be part of one. */
+export function separatorOf(fileSystem: FileSystem): '/' | '\\' {
+  return fileSystem.join('a', 'b') === 'a\\b' ? '\\' : '/';
+}
+
 export function byName(a: FileStatus, b: FileStatus): number {
   return a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
 }
@@ -90,8 +95,8 @@ export async function matchPath(
   const { fileSystem, path } = await locatePath(location, options);
   const status = await fileSystem.stat(path);
   if (status) return { fileSystem, matches: [status], isGlob: false };
-  // A web server cannot be listed, and there `?` starts the query.
-  const isGlob = /[*?[{]/.test(path) && !/^https?:/i.test(path);
+  // A web server cannot be listed, and there `?` starts the query. Windows's long paths start with `\\?\`.
+  const isGlob = /[*?[{]/.test(path.replace(/^\\\\\?\\/, '')) && !/^https?:/i.test(path);
   const matches = isGlob ? await (await import('./glob.js')).expandGlob(fileSystem, path) : [];
   if (matches.length > 0) return { fileSystem, matches, isGlob };
   throw isGlob ? new SequenceFileError('NOT_FOUND', 'no file matches', { file: path }) : notFound(path);
@@ -106,7 +111,7 @@ export async function checkOutput(
 ): Promise<void> {
   const canonical = async (location: string | URL) => {
     const { fileSystem, path } = await locatePath(location, options);
-    return `${(await fileSystem.canonical(path)).replace(/[\\/]+$/, '').replaceAll('\\', '/')}/`;
+    return `${(await fileSystem.canonical(path)).replaceAll(separatorOf(fileSystem), '/').replace(/\/+$/, '')}/`;
   };
   const prefix = await canonical(output);
   for (const input of inputs) {
