@@ -21,9 +21,12 @@ export interface ImportOptions extends StorageOptions {
   firstKey?: number;
   /** Lines to pass over at the start, such as a header row. */
   skipLines?: number;
-  /** For `csv`, the columns of the key, by name or by number from 1: one for each field of a struct. */
+  /**
+   * For `csv`, the columns of the key, by name or by number from 1: one for each field of a struct.
+   * For `jsonl`, the one member that is the key. Once a member is named, those of neither side are left out.
+   */
   keyColumns?: readonly (string | number)[];
-  /** For `csv`, the columns of the value. */
+  /** The same for the value. */
   valueColumns?: readonly (string | number)[];
   /** For `csv`, whether the first row names the columns. Needed only where the row itself leaves that open. */
   header?: boolean;
@@ -53,8 +56,10 @@ export async function importRecords(
   ]);
   for (const type of [writer.keyType, writer.valueType]) await type.load?.();
   const { keyColumns, valueColumns, header, delimiter } = options;
-  if (format !== 'csv' && (keyColumns ?? valueColumns ?? header ?? delimiter) !== undefined) {
-    throw new SequenceFileError('INVALID_OPTION', 'columns, a header and a delimiter are options of the format csv');
+  const columns = format === 'jsonl' ? undefined : (keyColumns ?? valueColumns);
+  if (format !== 'csv' && (columns ?? header ?? delimiter) !== undefined) {
+    const reason = 'columns, a header and a delimiter are options of the format csv; jsonl takes columns too';
+    throw new SequenceFileError('INVALID_OPTION', reason);
   }
   let input = await openInput(source, options);
   let lineNumber = 0;
@@ -63,7 +68,7 @@ export async function importRecords(
     input = toUtf8(input, encoding);
     const chunks = readLines(input, { maxLineBytes: resolveLimits(options.limits).maxRecordBytes });
     if (format === 'csv') return await (await import('./csv/import.js')).importCsv(chunks, writer, options, input.name);
-    const importLine = await lineImporter(format, writer);
+    const importLine = await lineImporter(format, writer, options);
     for await (const { bytes, bounds, end } of chunks) {
       const line = new ByteReader(bytes);
       try {

@@ -4,11 +4,11 @@ import { parseBase64 } from '../bytes/text.js';
 import { locate, messageOf, SequenceFileError } from '../errors.js';
 import type { SequenceFileWriter } from '../files/writer.js';
 import { BytesWritable } from '../writables/binary.js';
-import { exactJsonParser } from '../writables/payloads/exact-json.js';
 import { NullWritable } from '../writables/simple.js';
 import { TextAsBytes } from '../writables/text.js';
 import type { AnyWritable } from '../writables/writable.js';
 import type { ImportOptions } from './import.js';
+import { jsonInputParser } from './json-input.js';
 
 const TAB = 0x09;
 
@@ -18,15 +18,17 @@ type LineImporter = (line: ByteReader, recordsBefore: number) => boolean;
 export async function lineImporter(
   format: Exclude<ImportOptions['format'], 'csv' | undefined>,
   writer: SequenceFileWriter,
+  options: ImportOptions,
 ): Promise<LineImporter> {
   if (format === 'tsv') return tsvImporter(writer);
   if (format === 'lines') return wholeLineImporter(writer);
-  const parse = await exactJsonParser();
+  const parse = await jsonInputParser(options.limits);
+  const members = chosenMembers(options);
   const { keyType, valueType } = writer;
   return (line) => {
     const text = readString(line, line.remaining);
     if (text.trim() === '') return false;
-    const { key, value } = recordOf(parse, text);
+    const { key, value } = recordOf(parse, text, members);
     if (format === 'raw') writer.writeRaw(parseBase64(key), parseBase64(value));
     else
       writer.write(
@@ -91,7 +93,7 @@ function fieldReader(side: string, type: AnyWritable): (line: ByteReader, length
   return (line, length) => parse(readString(line, length));
 }
 
-export function textParser(side: string, type: AnyWritable): (text: string) => unknown {
+function textParser(side: string, type: AnyWritable): (text: string) => unknown {
   const { fromText } = type;
   if (!fromText)
     throw new SequenceFileError('INVALID_OPTION', `${type.className} cannot be made from text; import it from jsonl`);
@@ -119,19 +121,43 @@ export function readString(line: ByteReader, length: number): string {
   }
 }
 
-function recordOf(parse: (text: string) => unknown, text: string): { key: unknown; value: unknown } {
+type Members = readonly [key: string, value: string];
+
+/** The members that the caller has named, which lets a line have others. */
+function chosenMembers({ keyColumns, valueColumns }: ImportOptions): Members | undefined {
+  if (!keyColumns && !valueColumns) return undefined;
+  const only = (names: readonly (string | number)[]) => {
+    if (names.length === 1) return String(names[0]);
+    throw new SequenceFileError('INVALID_OPTION', 'in jsonl, name one member for the key and one for the value');
+  };
+  return [only(keyColumns ?? ['key']), only(valueColumns ?? ['value'])];
+}
+
+function recordOf(
+  parse: (text: string) => unknown,
+  text: string,
+  members: Members | undefined,
+): { key: unknown; value: unknown } {
   let json: unknown;
   try {
     json = parse(text);
   } catch (error) {
+    if (error instanceof SequenceFileError) throw error;
     throw new SequenceFileError('INVALID_INPUT', `this is not one JSON object (${messageOf(error)})`);
+  }
+  if (members) {
+    const [key, value] = members.map((name) => {
+      if (json !== null && Object.hasOwn(json as object, name)) return (json as Record<string, unknown>)[name];
+      throw new SequenceFileError('INVALID_INPUT', `there is no member ${JSON.stringify(name)}`);
+    });
+    return { key, value };
   }
   if (typeof json === 'object' && json !== null && 'key' in json && 'value' in json) {
     const extra = Object.keys(json).find((name) => name !== 'key' && name !== 'value');
     if (extra === undefined) return json;
     throw new SequenceFileError(
       'INVALID_INPUT',
-      `the member ${JSON.stringify(extra)} would be lost; only "key" and "value" are written`,
+      `the member ${JSON.stringify(extra)} would be lost; to write only "key" and "value", pass --value-columns value`,
     );
   }
   throw new SequenceFileError('INVALID_INPUT', 'expected an object of the form {"key":…,"value":…}');

@@ -26,7 +26,7 @@ export function printValue(
 export async function parseValue(type: AnyWritable, text: string): Promise<unknown> {
   try {
     if (type.fromText) return type.fromText(text);
-    const json = (await (await import('../writables/payloads/exact-json.js')).exactJsonParser())(text);
+    const json = (await (await import('./json-input.js')).jsonInputParser())(text);
     return type.fromJson ? type.fromJson(json) : json;
   } catch (error) {
     throw locate(error, 'INVALID_VALUE', { subject: `cannot read ${JSON.stringify(text)} as ${type.className}` });

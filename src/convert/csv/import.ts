@@ -3,8 +3,8 @@ import { ByteReader } from '../../bytes/byte-reader.js';
 import { locate, SequenceFileError } from '../../errors.js';
 import type { SequenceFileWriter } from '../../files/writer.js';
 import { resolveLimits } from '../../limits.js';
-import { exactJsonParser } from '../../writables/payloads/exact-json.js';
 import type { ImportOptions } from '../import.js';
+import { jsonInputParser } from '../json-input.js';
 import { readString } from '../line-formats.js';
 import type { Lines } from '../lines.js';
 import { type Row, RowImporter } from './rows.js';
@@ -18,7 +18,7 @@ export async function importCsv(
   options: ImportOptions,
   file: string | undefined,
 ): Promise<number> {
-  const rows = new RowImporter(writer, options, await exactJsonParser());
+  const rows = new RowImporter(writer, options, await jsonInputParser(options.limits));
   let { delimiter } = options;
   if (delimiter === '') throw new SequenceFileError('INVALID_OPTION', 'the delimiter is empty');
   let parser: RowParser | undefined;

@@ -1,12 +1,12 @@
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { lossyText } from '../../bytes/text.js';
 import { invalidValue, messageOf, SequenceFileError } from '../../errors.js';
-import { DEFAULT_LIMITS, limitExceeded } from '../../limits.js';
+import { DEFAULT_LIMITS } from '../../limits.js';
 import { sampleInt, sampleList, sampleWord } from '../hadoop/samples.js';
 import { printJsonValue } from '../json.js';
 import { type AnyWritable, defineWritable, type Writable } from '../writable.js';
 import { asText } from './container.js';
-import { exactJsonParser, mayHoldBigInteger } from './exact-json.js';
+import { checkDepth, exactJsonParser, mayHoldBigInteger } from './exact-json.js';
 
 let parseExactly: ((text: string) => unknown) | undefined;
 
@@ -32,35 +32,25 @@ export function json(container: AnyWritable): Writable<unknown> {
 }
 
 function parse(text: string, maxDepth: number): unknown {
-  if (text.length > 2 * maxDepth) checkDepth(text, maxDepth);
+  checkDepth(text, maxDepth);
   if (!parseExactly && mayHoldBigInteger(text)) {
     throw new SequenceFileError('UNSUPPORTED', "this JSON needs the exact parser; await the Writable's load() first");
   }
+  let value: unknown;
   try {
-    return (parseExactly ?? JSON.parse)(text.replace(/^\ufeff/, ''));
+    value = (parseExactly ?? JSON.parse)(text.replace(/^\ufeff/, ''));
   } catch (cause) {
     throw new SequenceFileError('INVALID_VALUE', `the text is not JSON (${messageOf(cause)})`, { cause });
   }
-}
-
-/** Comes before parsing, because the exact parser recurses. */
-function checkDepth(text: string, maxDepth: number): void {
-  let inString = false;
-  for (let at = 0, depth = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') inString = !inString;
-    else if (inString) at += character === '\\' ? 1 : 0;
-    else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > maxDepth) {
-      throw limitExceeded('the nesting of a value', 'maxDepth', maxDepth);
-    }
-  }
+  // Only these can overflow to Infinity.
+  if (/\de\+?\d{3}|\d{200}/i.test(text)) checkJson(value, 'numbers that fit a double (the type text reads any)');
+  return value;
 }
 
 /** Refuses what would read back as something else. */
-function checkJson(value: unknown): void {
+function checkJson(value: unknown, expected = 'a value that JSON can hold'): void {
   if (value === null || Number.isFinite(value) || ['string', 'boolean', 'bigint'].includes(typeof value)) return;
   const isPlain = Object.prototype.toString.call(value) === '[object Object]';
-  if (!isPlain && !Array.isArray(value)) throw invalidValue('a value that JSON can hold', value);
-  for (const member of Object.values(value as object)) checkJson(member);
+  if (!isPlain && !Array.isArray(value)) throw invalidValue(expected, value);
+  for (const member of Object.values(value as object)) checkJson(member, expected);
 }
