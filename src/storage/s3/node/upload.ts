@@ -2,6 +2,7 @@ import type { CompletedPart, S3 } from '@aws-sdk/client-s3';
 import { concat } from '../../../bytes/arrays.js';
 import { SequenceFileError } from '../../../errors.js';
 import type { Sink } from '../../types.js';
+import { guardUnfinished } from '../../unfinished.js';
 import { onS3, type Place, placeOf, statusOf } from './client.js';
 
 const FIRST_PART_BYTES = 8 * 2 ** 20;
@@ -87,10 +88,21 @@ export function uploadSink(s3: S3, file: string, overwrite: boolean): Sink {
   let size = 0;
   let isClosed = false;
   const partBytes = () => FIRST_PART_BYTES * 2 ** Math.floor(upload.partCount / PARTS_PER_DOUBLING);
-  const abort = () => {
+  let completing: Promise<void> | undefined;
+  let aborting: Promise<void> | undefined;
+  const unguard = guardUnfinished(() => abort());
+  const abort = (): Promise<void> => {
     isClosed = true;
     chunks = [];
-    return onS3(file, () => upload.abort());
+    aborting ??= onS3(file, async () => {
+      // A signal may come in the middle of a commit, which must not lose its earlier parts.
+      await completing?.catch(() => {});
+      await upload.abort();
+    }).finally(() => {
+      aborting = undefined;
+      unguard();
+    });
+    return aborting;
   };
   async function orAbort(step: () => Promise<void>): Promise<void> {
     if (isClosed) throw new SequenceFileError('CLOSED', 'the file is closed', { file });
@@ -118,7 +130,8 @@ export function uploadSink(s3: S3, file: string, overwrite: boolean): Sink {
     commit: () =>
       orAbort(() => {
         isClosed = true;
-        return upload.complete(overwrite, concat(chunks.splice(0)));
+        completing = upload.complete(overwrite, concat(chunks.splice(0))).then(unguard);
+        return completing;
       }),
     abort,
   };
