@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { SequenceFileError } from '../../errors.js';
 import { CONTROL, SHIPPED, type ShippedSettings } from './protocol.js';
+import { isSecret, secretsFile } from './secrets.js';
 import { TASK_COMMAND } from './shipment.js';
 
 // Our own tasks act on these. Hadoop would apply them to the list of tasks and to the chunks.
@@ -24,6 +25,15 @@ function streamingProgram(): string[] {
   return jar ? [hadoopProgram('hadoop'), 'jar', jar] : [hadoopProgram('mapred'), 'streaming'];
 }
 
+function hadoopProperties(settings: ShippedSettings): [name: string, value: string][] {
+  return Object.entries(settings.properties).filter(([property]) => !OWN_PROPERTIES.test(property));
+}
+
+/** The properties that the command expects in its `secretsFile`. */
+export function secretProperties(settings: ShippedSettings): [name: string, value: string][] {
+  return hadoopProperties(settings).filter(([property]) => isSecret(property));
+}
+
 export function streamingCommand(
   settings: ShippedSettings,
   shipment: string,
@@ -38,7 +48,7 @@ export function streamingCommand(
     // The records are large chunks that are sorted already, and Node needs the container's memory.
     'mapreduce.task.io.sort.mb': 32,
     ...(nameNodes.size > 0 && { 'mapreduce.job.hdfs-servers': [...nameNodes].join() }),
-    ...Object.fromEntries(Object.entries(settings.properties).filter(([property]) => !OWN_PROPERTIES.test(property))),
+    ...Object.fromEntries(hadoopProperties(settings).filter(([property]) => !isSecret(property))),
     'mapreduce.job.reduces': settings.reducers,
     'mapreduce.input.lineinputformat.linespermap': 1,
     'mapreduce.fileoutputcommitter.marksuccessfuljobs': false,
@@ -48,6 +58,7 @@ export function streamingCommand(
   const environment = PASSED_ENVIRONMENT.filter((variable) => process.env[variable]);
   return [
     ...streamingProgram(),
+    ...(secretProperties(settings).length > 0 ? ['-conf', secretsFile(shipment)] : []),
     ...Object.entries(properties).flatMap(([property, value]) => ['-D', `${property}=${value}`]),
     ...['-files', `${pathToFileURL(shipment).href.replaceAll(',', '%2C')}#${SHIPPED}`],
     // Hadoop takes an input for a list of globs.

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { lossyText } from '../../bytes/text.js';
 import { SequenceFileError } from '../../errors.js';
+import { redactWithin } from '../../redact.js';
 import { locatePath } from '../../storage/locate.js';
 import { openInput } from '../../storage/open.js';
 import { CounterSet, type Counters } from '../counters.js';
@@ -9,8 +11,9 @@ import type { Job } from '../job.js';
 import type { Runner, RunOptions, Step } from '../runner.js';
 import { unpackError } from '../tasks/failure.js';
 import { type MapTask, taskBytes } from '../tasks/task.js';
-import { checkShared, shellText, streamingCommand } from './command.js';
+import { checkShared, secretProperties, shellText, streamingCommand } from './command.js';
 import { CONTROL, EXIT, reportedCounters, type ShippedSettings } from './protocol.js';
+import { configurationXml, secretsFile } from './secrets.js';
 import { prepareShipment } from './shipment.js';
 import { Submission } from './submission.js';
 
@@ -51,9 +54,9 @@ export class HadoopRunner implements Runner {
     checkShared([options.input, options.output].flat().map(String));
   }
 
-  /** The command that submits a step. */
+  /** The command that submits a step, without the passwords and tokens in its URLs. */
   commandText(jobs: readonly Job[], step: Step): string {
-    return shellText(this.describe(jobs, step).command);
+    return shellText(this.describe(jobs, step).command.map(redactWithin));
   }
 
   async runStep(jobs: readonly Job[], step: Step): Promise<Counters> {
@@ -63,6 +66,7 @@ export class HadoopRunner implements Runner {
     const node = options.shipNode === true ? process.execPath : options.shipNode || undefined;
     const usesS3 = [...inputs, step.output].some((path) => /^s3a?:/i.test(path));
     await prepareShipment(shipment, this.module, settings, { node, usesS3 });
+    writeFileSync(secretsFile(shipment), configurationXml(secretProperties(settings)), { mode: 0o600 });
     const { fileSystem, path } = await locatePath(step.output, jobs[step.step]);
     const control = fileSystem.join(path, CONTROL);
     const sink = await fileSystem.create(fileSystem.join(control, 'tasks'), {});
@@ -160,5 +164,5 @@ async function explain(submission: Submission, reportOf: (attempt: string) => st
   const words = lines.filter((line) => /Exception|ERROR|Error|failed with state/.test(line)).slice(0, 3);
   const reason = known || `Hadoop failed: ${(words.length > 0 ? words : lines.slice(-3)).join(' / ')}`;
   const logs = jobId ? `; see \`yarn logs -applicationId ${jobId.replace('job', 'application')}\`` : '';
-  return new SequenceFileError('JOB_FAILED', `${reason}${logs}`, { cause: new Error(log) });
+  return new SequenceFileError('JOB_FAILED', `${reason}${logs}`, { cause: new Error(redactWithin(log)) });
 }
