@@ -5,19 +5,45 @@ export { type CodecName, codecs, findCodec } from './codecs/builtin.js';
 export { type Backend, type Codec, type CodecDefinition, defineCodec, type Transform } from './codecs/codec.js';
 export { type PathColumnOptions, partitionsOf } from './convert/columns.js';
 export { EXPORT_FORMATS, type ExportOptions, type ParquetOptions, RecordExporter } from './convert/export.js';
+export { type GenerateOptions, generateFile, generateRecords } from './convert/generate.js';
 export { IMPORT_FORMATS, type ImportOptions, importRecords } from './convert/import.js';
 export { type MergeOptions, type MergeResult, mergeFiles, type SortOptions, sortFiles } from './convert/merge.js';
-export * from './convert/pack-index.js';
+export { type PackOptions, type PackSummary, packDirectory, type UnpackOptions, unpackFiles } from './convert/pack.js';
 export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } from './convert/print.js';
 export { parseValue, printValue } from './convert/single-value.js';
 export { measure, type SizeSummary, type Statistics } from './convert/statistics.js';
 export { type ErrorCode, type ErrorDetails, SequenceFileError } from './errors.js';
 export { type FollowOptions, followFile, followRecords } from './files/follow.js';
-export * from './files/map-file/index.js';
+export {
+  ArrayFileReader,
+  ArrayFileWriter,
+  BloomMapFileReader,
+  BloomMapFileWriter,
+  type BloomOptions,
+  type Closest,
+  checkMapFile,
+  isMapFile,
+  type KeyRange,
+  type MapFileLayoutOptions,
+  MapFileReader,
+  type MapFileReaderOptions,
+  MapFileWriter,
+  type MapFileWriterOptions,
+  type PartitionedMapFileOptions,
+  PartitionedMapFileReader,
+  SetFileReader,
+  SetFileWriter,
+} from './files/map-file/index.js';
 export { decodeSequenceFile, encodeSequenceFile } from './files/memory.js';
 export { SequenceFileReader } from './files/reader.js';
 export type { ByteRange, KeyValue, ReaderOptions } from './files/reader-options.js';
-export * from './files/recovery/index.js';
+export {
+  type Damage,
+  type DamageReport,
+  type RecoverOptions,
+  recoverFile,
+  verifyFile,
+} from './files/recovery/index.js';
 export { SequenceFileWriter } from './files/writer.js';
 export type { LayoutOptions, WriterOptions } from './files/writer-options.js';
 export type { RawBatch } from './format/batch.js';
@@ -53,10 +79,42 @@ export {
   struct,
   varray,
 } from './writables/combinators.js';
+export {
+  type ProtobufValue,
+  ProtobufWritable,
+  type ThriftValue,
+  ThriftWritable,
+} from './writables/elephant-bird/index.js';
 export { char, date, decimal, fixed, jutf, rest, string32, timestamp } from './writables/fields.js';
 export { DoubleWritable, FloatWritable } from './writables/floats.js';
-export * from './writables/guess/index.js';
-export * from './writables/hadoop/index.js';
+export {
+  describePayload,
+  type GuessOptions,
+  guessLayouts,
+  type LayoutGuess,
+  type PayloadDescription,
+  type PayloadOptions,
+} from './writables/guess/index.js';
+export {
+  ArrayPrimitiveWritable,
+  type ClassedValue,
+  type EnumSetValue,
+  EnumSetWritable,
+  generic,
+  type MapEntry,
+  type MapInput,
+  MapWritable,
+  type ObjectValue,
+  ObjectWritable,
+  type PrimitiveArray,
+  SortedMapWritable,
+  type TupleSlot,
+  TupleWritable,
+  TypedBytesWritable,
+  type TypedValue,
+  twoDArray,
+} from './writables/hadoop/index.js';
+export { type HBaseCell, HBaseResult, type HBaseRow, ImmutableBytesWritable } from './writables/hbase/index.js';
 export {
   ByteWritable,
   IntWritable,
@@ -67,10 +125,23 @@ export {
   VLongAsNumber,
   VLongWritable,
 } from './writables/integers.js';
+export {
+  JavaBoolean,
+  JavaByte,
+  JavaDouble,
+  JavaFloat,
+  JavaInteger,
+  JavaLong,
+  JavaShort,
+  JavaString,
+} from './writables/java/index.js';
 export type { JsonOptions } from './writables/json.js';
 export { LongAsLong, VLongAsLong } from './writables/long-variants.js';
-export * from './writables/payloads/index.js';
-export * from './writables/projects.js';
+export { type MahoutVector, VarIntWritable, VarLongWritable, VectorWritable } from './writables/mahout/index.js';
+export { NutchCrawlDatum } from './writables/nutch/crawl-datum.js';
+export { NutchContent, NutchInlinks, NutchParseData, NutchParseText } from './writables/nutch/pages.js';
+export { NutchParseStatus, NutchProtocolStatus } from './writables/nutch/statuses.js';
+export { encoded, type HiveOptions, hive, json, type ProtobufMessage, protobuf } from './writables/payloads/index.js';
 export { defaultRegistry, Registry } from './writables/registry.js';
 export type { Shape } from './writables/shape.js';
 export { BooleanWritable, NullWritable } from './writables/simple.js';

@@ -7,14 +7,6 @@ import * as pages from './nutch/pages.js';
 import { NutchParseStatus, NutchProtocolStatus } from './nutch/statuses.js';
 import type { AnyWritable } from './writable.js';
 
-export * from './elephant-bird/index.js';
-export * from './hbase/index.js';
-export * from './java/index.js';
-export * from './mahout/index.js';
-export * from './nutch/crawl-datum.js';
-export * from './nutch/pages.js';
-export * from './nutch/statuses.js';
-
 /** The classes of Mahout, Nutch, HBase, elephant-bird and Java that the default registry holds. */
 export const projectWritables: readonly AnyWritable[] = [
   VectorWritable,

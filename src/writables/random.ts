@@ -56,7 +56,7 @@ export function randomBytes(length: number, random: Random): Uint8Array {
   return bytes;
 }
 
-export function randomOfShape(shape: Shape, random: Random): unknown {
+function randomOfShape(shape: Shape, random: Random): unknown {
   if (typeof shape === 'string') return random() < EDGE_SHARE ? pick(EDGES[shape](), random) : ORDINARY[shape](random);
   if ('nullable' in shape) return orNull(() => randomOfShape(shape.nullable, random), random);
   if ('list' in shape) return listOf(() => randomOfShape(shape.list, random), random);

@@ -8,7 +8,6 @@ import {
   EnumSetWritable,
   encodeSequenceFile,
   generic,
-  hadoopWritables,
   IntWritable,
   importRecords,
   MapWritable,
@@ -27,6 +26,7 @@ import {
   twoDArray,
 } from 'hadoop-seqfile';
 import { describe, expect, test } from 'vitest';
+import { hadoopWritables } from '../../dist/writables/hadoop/index.js';
 import { entry, io, KINDS, type Kind, TYPED_VALUES } from '../support/composites.js';
 import { tempDir } from '../support/temp.js';
 import { chunked, collect, fault, fromHex, hex, noise } from './support/files.js';

@@ -2,6 +2,7 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import * as seq from 'hadoop-seqfile';
 import { type AnyWritable, deserialize, serialize } from 'hadoop-seqfile';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { projectWritables } from '../../dist/writables/projects.js';
 import { fault, fromHex, hex, int } from './support/files.js';
 import { reimport } from './support/reimport.js';
 
@@ -231,7 +232,7 @@ test('keys have the order and hash of their Java classes', () => {
   expect(seq.ProtobufWritable.hash?.(null)).toBe(31);
 });
 
-test.each(seq.projectWritables.filter((type) => type.sample))('a sample of $className can be written', (type) => {
+test.each(projectWritables.filter((type) => type.sample))('a sample of $className can be written', (type) => {
   const written = serialize(
     type,
     type.sample?.(() => 0.75),

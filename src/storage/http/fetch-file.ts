@@ -4,7 +4,7 @@ import { isTransientStatus, type RemoteOptions, type Reply, request, TransientEr
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-export function parseUrl(text: string, base?: URL): URL {
+function parseUrl(text: string, base?: URL): URL {
   try {
     return new URL(text, base);
   } catch {

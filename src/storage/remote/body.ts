@@ -12,7 +12,7 @@ export function connectionError(error: unknown): SequenceFileError {
   return isLasting ? new SequenceFileError('IO_ERROR', reason) : new TransientError(reason, undefined, code);
 }
 
-export function timedOut(timeout: number): TransientError {
+function timedOut(timeout: number): TransientError {
   return new TransientError(`the server sent nothing for ${timeout} ms`, undefined, 'ETIMEDOUT');
 }
 
