@@ -1,5 +1,6 @@
 // Hadoop's BlockCompressorStream: frames of a total size and chunks, each chunk a length and one raw block.
 
+import type { ByteWriter } from '../bytes/byte-writer.js';
 import { checkSize, type Transform } from './codec.js';
 
 /** The result may be overwritten by the next call. */
@@ -8,16 +9,27 @@ export type ChunkCompressor = (chunk: Uint8Array) => Uint8Array;
 /** Never produces or allocates more than `maxSize` bytes. The result may be overwritten by the next call. */
 export type ChunkDecompressor = (chunk: Uint8Array, maxSize: number) => Uint8Array;
 
+// A match would save a few bytes at most, and the call into the library would cost twenty times the copy.
+const MAX_UNSEARCHED = 32;
+
+/** Writes a short chunk as a block of literals alone. */
+export type LiteralWriter = (output: ByteWriter, chunk: Uint8Array) => void;
+
 /** `chunkSize` must leave room for expansion within the 256 KiB buffer of Hadoop's readers. */
-export function framedCompressor(compress: ChunkCompressor, chunkSize: number): Transform {
+export function framedCompressor(
+  compress: ChunkCompressor,
+  writeLiterals: LiteralWriter,
+  chunkSize: number,
+): Transform {
   return (input, output) => {
     if (input.length === 0) output.writeInt(0);
     for (let start = 0; start < input.length; start += chunkSize) {
       const chunk = input.length <= chunkSize ? input : input.subarray(start, start + chunkSize);
-      const compressed = compress(chunk);
       output.writeInt(chunk.length);
-      output.writeInt(compressed.length);
-      output.writeBytes(compressed);
+      const blockStart = output.advance(4) + 4;
+      if (chunk.length <= MAX_UNSEARCHED) writeLiterals(output, chunk);
+      else output.writeBytes(compress(chunk));
+      output.view.setInt32(blockStart - 4, output.length - blockStart);
     }
   };
 }

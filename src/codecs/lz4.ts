@@ -1,6 +1,7 @@
 import { nativeLz4 } from '#native-codecs';
 import type { Backend, Transform } from './codec.js';
 import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
+import { onlyLiterals, writeLiterals } from './lz4-literals.js';
 
 // Below 64 KiB the native encoder uses 16-bit positions, which is a third faster at the same size.
 const CHUNK_SIZE = 65_000;
@@ -11,11 +12,15 @@ async function load(backend: Backend) {
 }
 
 export async function loadCompressor(backend: Backend): Promise<Transform> {
-  return framedCompressor((await load(backend)).compress, CHUNK_SIZE);
+  return framedCompressor((await load(backend)).compress, writeLiterals, CHUNK_SIZE);
 }
 
 export async function loadChunkDecompressor(backend: Backend): Promise<ChunkDecompressor> {
-  return (await load(backend)).decompress;
+  const { decompress } = await load(backend);
+  return (chunk, maxSize) => {
+    const literals = onlyLiterals(chunk);
+    return literals && literals.length <= maxSize ? literals : decompress(chunk, maxSize);
+  };
 }
 
 export async function loadDecompressor(backend: Backend): Promise<Transform> {

@@ -1,6 +1,7 @@
 import lz4js from 'lz4js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import type { ChunkCompressor, ChunkDecompressor } from './framing.js';
+import { writeLiterals } from './lz4-literals.js';
 
 // The format wants the last match to start 12 bytes before the end, and Hadoop checks that. lz4js does not keep it.
 const LITERAL_TAIL = 12;
@@ -29,12 +30,6 @@ export function portableLz4(): { compress: ChunkCompressor; decompress: ChunkDec
       return output.written();
     },
   };
-}
-
-function writeLiterals(output: ByteWriter, literals: Uint8Array): void {
-  output.put(Math.min(literals.length, 15) << 4);
-  for (let rest = literals.length - 15; rest >= 0; rest -= 255) output.put(Math.min(rest, 255));
-  output.writeBytes(literals);
 }
 
 /** Walks a block to its closing literals, making the bounds checks that lz4js leaves out. */

@@ -1,5 +1,6 @@
 import { snappyCompressor, snappyUncompressor } from 'hysnappy';
 import { nativeSnappy } from '#native-codecs';
+import type { ByteWriter } from '../bytes/byte-writer.js';
 import type { Backend, Transform } from './codec.js';
 import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
 import { type PiecemealDecompressor, piecemeal } from './piecemeal.js';
@@ -9,7 +10,7 @@ const MAX_RATIO = 22;
 
 export async function loadCompressor(backend: Backend): Promise<Transform> {
   const native = backend === 'auto' ? await nativeSnappy() : undefined;
-  return framedCompressor(native ?? snappyCompressor(), CHUNK_SIZE);
+  return framedCompressor(native ?? snappyCompressor(), writeLiterals, CHUNK_SIZE);
 }
 
 /** WebAssembly decodes faster than the native library does, so both back ends use it. */
@@ -18,6 +19,10 @@ export function chunkDecompressor(): ChunkDecompressor {
   return (chunk, maxSize) => {
     const size = declaredSize(chunk);
     if (size > maxSize) throw new Error('a chunk is larger than its frame');
+    // A short value is mostly one run of literals: its size, a tag, and from 61 bytes a length.
+    if (size > 0 && size <= 60 && chunk.length === size + 2 && chunk[1] === (size - 1) << 2) return chunk.subarray(2);
+    if (size < 128 && chunk.length === size + 3 && chunk[1] === 60 << 2 && chunk[2] === size - 1)
+      return chunk.subarray(3);
     return uncompress(chunk, size);
   };
 }
@@ -30,10 +35,16 @@ export function piecemealDecompressor(): PiecemealDecompressor {
   return piecemeal(chunkDecompressor(), declaredSize, MAX_RATIO);
 }
 
+function writeLiterals(output: ByteWriter, chunk: Uint8Array): void {
+  output.put(chunk.length);
+  output.put((chunk.length - 1) << 2);
+  output.writeBytes(chunk);
+}
+
 function declaredSize(chunk: Uint8Array): number {
   let size = 0;
   for (let i = 0; i < Math.min(chunk.length, 5); i++) {
-    size += (chunk[i] & 0x7f) * 2 ** (7 * i);
+    size += (chunk[i] & 0x7f) * (1 << (7 * i));
     if (chunk[i] < 0x80) return size;
   }
   throw new Error('a chunk has no valid size');

@@ -106,7 +106,7 @@ export class Session {
 
   /** The record that holds a byte, or the first of its block. At the file's size, it is the last record. */
   async atOffset(offset: number): Promise<Anchor | undefined> {
-    const entries = await this.walker.backward({ offset: offset + 1, index: 0 }, 2);
+    const entries = await this.walker.backward({ offset: offset + 1, index: 0 }, 1);
     const anchor = entries.findLast((entry) => 'anchor' in entry)?.anchor;
     return anchor && offset < this.opened.size ? { ...anchor, index: 0 } : anchor;
   }

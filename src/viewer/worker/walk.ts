@@ -90,20 +90,23 @@ export class Walker {
     return found;
   }
 
-  /** Up to `count` entries that come before `to`. A file reads only forwards, so this takes splits further and further back. */
+  /** At least `count` records that come before `to`, if there are so many, with any damage. A file reads only forwards, so this takes splits further and further back. */
   async backward(to: Anchor, count: number): Promise<(Place | DamageRow)[]> {
     let found: (Place | DamageRow)[] = [];
+    const records = (entries: typeof found) => entries.filter((entry) => 'anchor' in entry).length;
     let end = to.offset + (to.index > 0 ? 1 : 0);
-    for (let length = FIRST_STEP; found.length < count && end > 0; length *= 2) {
+    for (let length = FIRST_STEP; records(found) < count && end > 0; length *= 2) {
       const start = Math.max(end - length, 0);
       let earlier: (Place | DamageRow)[] = [];
       for await (const step of this.steps({ start, end })) {
         const before = step instanceof Stretch ? step.countBefore(to) : Number(step.offset < to.offset);
         if (before > 0)
-          earlier = earlier.concat(step instanceof Stretch ? step.places(before - count, before) : step).slice(-count);
+          earlier = earlier
+            .concat(step instanceof Stretch ? step.places(before - count, before) : step)
+            .slice(-2 * count);
         if (before < (step instanceof Stretch ? step.batch.count : 1)) break;
       }
-      found = [...earlier, ...found].slice(-count);
+      found = [...earlier, ...found];
       end = start;
     }
     return found;

@@ -1,6 +1,7 @@
 import type { GuessOptions, LayoutGuess } from './layouts.js';
 import { rankLayouts } from './layouts.js';
 import type { PayloadDescription, PayloadOptions } from './payload.js';
+import { classify } from './payload.js';
 
 export type { GuessOptions, LayoutGuess, PayloadDescription, PayloadOptions };
 
@@ -17,5 +18,5 @@ export async function describePayload(
   samples: readonly Uint8Array[],
   options?: PayloadOptions,
 ): Promise<PayloadDescription> {
-  return (await import('./payload.js')).classify(samples, options);
+  return classify(samples, options);
 }

@@ -54,19 +54,21 @@ const tables = new WeakMap<ByteWriter, string[]>();
 
 /** Writes a table that has each of `names`, and returns their ids. */
 export function writeClassTable(output: ByteWriter, names: readonly string[]): number[] {
+  const builtInIds = names.map((name) => BUILT_IN_IDS.get(name) ?? 0);
+  if (!builtInIds.includes(0)) {
+    output.put(0);
+    return builtInIds;
+  }
   const needed = new Set(names.filter((name) => !BUILT_IN_IDS.has(name)));
   if (needed.size > MAX_CLASSES) throw invalidValue(`at most ${MAX_CLASSES} further classes in a map`, needed.size);
-  let table: string[] = [];
-  if (needed.size > 0) {
-    table = [...new Set([...(tables.get(output) ?? []), ...needed])];
-    if (table.length > MAX_CLASSES) table = [...needed];
-    tables.set(output, table);
-  }
+  let table = [...new Set([...(tables.get(output) ?? []), ...needed])];
+  if (table.length > MAX_CLASSES) table = [...needed];
+  tables.set(output, table);
   const count = table.findLastIndex((name) => needed.has(name)) + 1;
   output.put(count);
   for (let id = 1; id <= count; id++) {
     output.put(id);
     output.writeUTF(table[id - 1]);
   }
-  return names.map((name) => BUILT_IN_IDS.get(name) ?? table.indexOf(name) + 1);
+  return names.map((name, index) => builtInIds[index] || table.indexOf(name) + 1);
 }

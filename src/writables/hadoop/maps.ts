@@ -31,6 +31,7 @@ export interface MapEntry {
 /** A map, as writing takes it. A string, bigint, boolean, Uint8Array or null needs no class. */
 export type MapInput = readonly (Pick<MapEntry, 'key' | 'value'> & Partial<MapEntry>)[] | ReadonlyMap<unknown, unknown>;
 
+const TEXT = `${IO}Text`;
 const MEMBERS = ['key', 'value', 'keyClass', 'valueClass'];
 
 function entriesOf(classes: Classes, map: unknown): MapEntry[] {
@@ -76,27 +77,33 @@ function inKeyOrder(classes: Classes, entries: MapEntry[]): MapEntry[] {
 }
 
 function writeEntries(classes: Classes, output: ByteWriter, entries: MapEntry[]): void {
-  const ids = writeClassTable(
-    output,
-    entries.flatMap(({ keyClass, valueClass }) => [keyClass, valueClass]),
-  );
+  const names: string[] = [];
+  for (const { keyClass, valueClass } of entries) names.push(keyClass, valueClass);
+  const ids = writeClassTable(output, names);
   output.writeInt(entries.length);
-  const seen = new Set<string>();
-  entries.forEach(({ key, value, keyClass, valueClass }, index) => {
+  const seen: unknown[] = [];
+  for (let index = 0; index < entries.length; index++) {
+    const { key, value, keyClass, valueClass } = entries[index];
     const keyType = memberType(classes, keyClass);
     const start = output.length;
     output.put(ids[2 * index]);
     keyType.write(output, key);
     // Hadoop would drop the first of two equal keys. Those of a class without a hash code are never equal.
-    if (keyType.hash) {
-      const identity =
-        typeof key === 'string' ? `${ids[2 * index]} ${key}` : toBase64(output.bytes.subarray(start, output.length));
-      if (seen.has(identity)) throw invalidValue('each key of a map only once', key);
-      seen.add(identity);
-    }
+    const isText = keyClass === TEXT && typeof key === 'string';
+    // The lone surrogate keeps these apart from any Text.
+    seen.push(isText ? key : keyType.hash ? `\ud800${toBase64(output.bytes.subarray(start, output.length))}` : index);
     output.put(ids[2 * index + 1]);
     memberType(classes, valueClass).write(output, value);
-  });
+  }
+  const repeated = firstRepeat(seen);
+  if (repeated >= 0) throw invalidValue('each key of a map only once', entries[repeated].key);
+}
+
+function firstRepeat(items: readonly unknown[]): number {
+  // For a few items, searching is cheaper than making a Set.
+  if (items.length <= 16) return items.findIndex((item, index) => items.indexOf(item) < index);
+  const seen = new Set<unknown>();
+  return items.findIndex((item) => seen.size === seen.add(item).size);
 }
 
 /** MapWritable, or SortedMapWritable. */
@@ -149,7 +156,7 @@ export function mapWritable(classes: Classes, sorted: boolean): Composite<MapEnt
     sample: (random) =>
       sampleList(random, (index) => {
         const { class: valueClass, value } = sampleMember(random);
-        return { key: `${index}${sampleWord(random)}`, value, keyClass: `${IO}Text`, valueClass };
+        return { key: `${index}${sampleWord(random)}`, value, keyClass: TEXT, valueClass };
       }),
   };
 }

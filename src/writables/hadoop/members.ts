@@ -42,17 +42,17 @@ export function memberType(classes: Classes, name: string): AnyWritable {
 /** The full name of a class given for writing, where Hadoop's own may go without their package. */
 export function fullName(classes: Classes, name: unknown): string {
   if (typeof name !== 'string' || name === '') throw invalidValue('the name of a class', name);
-  return !classes.get(name) && classes.get(IO + name) ? IO + name : name;
+  return classes.get(name) ? name : (classes.get(IO + name)?.className ?? name);
 }
 
 /** The class that is given, or else the only natural one for the value. A number has several. */
 export function classOf(classes: Classes, name: unknown, value: unknown): string {
   if (name !== undefined) return fullName(classes, name);
-  if (typeof value === 'string') return `${IO}Text`;
-  if (typeof value === 'bigint') return `${IO}LongWritable`;
-  if (typeof value === 'boolean') return `${IO}BooleanWritable`;
-  if (value === null) return `${IO}NullWritable`;
-  if (isBytes(value)) return `${IO}BytesWritable`;
+  if (typeof value === 'string') return 'org.apache.hadoop.io.Text';
+  if (typeof value === 'bigint') return 'org.apache.hadoop.io.LongWritable';
+  if (typeof value === 'boolean') return 'org.apache.hadoop.io.BooleanWritable';
+  if (value === null) return 'org.apache.hadoop.io.NullWritable';
+  if (isBytes(value)) return 'org.apache.hadoop.io.BytesWritable';
   throw invalidValue('a class, such as IntWritable, beside all but a string, bigint, boolean, bytes or null', value);
 }
 
