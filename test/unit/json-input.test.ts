@@ -44,3 +44,10 @@ test('a JSON number beyond a double is not read as Infinity', () => {
   for (const text of ['1e999', '{"a":[-1.5E+400]}']) expect(() => read(text)).toThrow('fit a double');
   expect(read('[1e308,"1e999"]')).toEqual([1e308, '1e999']);
 });
+
+test('JSON may hold an object twice, but not inside itself', () => {
+  const shared: unknown[] = [];
+  expect(deserialize(Text, serialize(json(Text), [shared, shared]))).toBe('[[],[]]');
+  shared.push(shared);
+  expect(() => serialize(json(Text), shared)).toThrow('does not hold itself');
+});

@@ -48,9 +48,12 @@ function parse(text: string, maxDepth: number): unknown {
 }
 
 /** Refuses what would read back as something else. */
-function checkJson(value: unknown, expected = 'a value that JSON can hold'): void {
+function checkJson(value: unknown, expected = 'a value that JSON can hold', parents = new Set<unknown>()): void {
   if (value === null || Number.isFinite(value) || ['string', 'boolean', 'bigint'].includes(typeof value)) return;
   const isPlain = Object.prototype.toString.call(value) === '[object Object]';
   if (!isPlain && !Array.isArray(value)) throw invalidValue(expected, value);
-  for (const member of Object.values(value as object)) checkJson(member, expected);
+  if (parents.has(value)) throw invalidValue('a value that does not hold itself', value);
+  parents.add(value);
+  for (const member of Object.values(value as object)) checkJson(member, expected, parents);
+  parents.delete(value);
 }
