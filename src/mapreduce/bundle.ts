@@ -68,7 +68,7 @@ export function bundleModule(path: string, entry: string, outfile: string, exter
   return compile(path, {
     stdin: { contents: entry, resolveDir: process.cwd() },
     outfile,
-    external,
+    external: [...external, 'esbuild-wasm'],
     target: 'node20',
     // Stack traces there then name the files as they are here.
     sourceRoot: pathToFileURL(join(dirname(outfile), '/')).href,
@@ -76,9 +76,21 @@ export function bundleModule(path: string, entry: string, outfile: string, exter
   });
 }
 
+/** esbuild's native build is optional. Its WebAssembly build gives the same output, but is slower to start. */
+async function loadCompiler(): Promise<Pick<typeof import('esbuild'), 'build'>> {
+  try {
+    const native = await import('esbuild');
+    // It looks for its binary only when first used.
+    await native.transform('');
+    return native;
+  } catch {
+    return import('esbuild-wasm');
+  }
+}
+
 async function compile(path: string, options: BuildOptions): Promise<void> {
   if (!existsSync(path)) throw new SequenceFileError('NOT_FOUND', 'no such module', { file: path });
-  const { build } = await import('esbuild');
+  const { build } = await loadCompiler();
   try {
     await build({
       bundle: true,
