@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { SequenceFileError } from '../index.js';
+import { withAdvice } from './advice.js';
 import { addCat } from './commands/cat.js';
 import { addConvert } from './commands/convert.js';
 import { addCount } from './commands/count.js';
@@ -31,7 +32,6 @@ const program = new Command('seqfile')
   // The environment also reaches a job's threads, and Hadoop's own command.
   .on('option:hdfs-http', (SEQFILE_HDFS_HTTP) => Object.assign(process.env, { SEQFILE_HDFS_HTTP }))
   .on('option:hdfs-user', (HADOOP_USER_NAME) => Object.assign(process.env, { HADOOP_USER_NAME }))
-  .showHelpAfterError()
   .exitOverride()
   .addHelpText(
     'after',
@@ -56,6 +56,13 @@ for (const add of [
 ])
   add(program);
 
+program.showHelpAfterError(shortUsage(program, 'seqfile'));
+for (const command of program.commands) command.showHelpAfterError(shortUsage(command, `seqfile ${command.name()}`));
+
+function shortUsage(command: Command, name: string): string {
+  return `Usage: ${name} ${command.usage()}\nRun \`${name} --help\` for the options and examples.`;
+}
+
 handleSignals();
 
 program.parseAsync(respellHadoopOptions(process.argv)).catch((error: unknown) => {
@@ -63,7 +70,7 @@ program.parseAsync(respellHadoopOptions(process.argv)).catch((error: unknown) =>
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else if (error instanceof SequenceFileError) {
-    notify(error.message);
+    notify(withAdvice(error, program.args[0]));
     process.exitCode = error.code === 'INVALID_OPTION' ? WRONG_USAGE : FAILED;
   } else {
     throw error;

@@ -38,6 +38,11 @@ async function recover(path: string, flags: DamageFlags & { output: string; over
     onDamage: (range: Damage) => notify(`skipped ${describeDamage(name, range)}`),
   });
   notify(`saved ${records} records; damaged ranges: ${damage.length}`);
+  if (records === 0 && damage.length > 0) {
+    const advice = 'try another --key, --value, --compression or --codec, with --overwrite';
+    if (flags.key || flags.value) notify(`no record fits; ${advice}`);
+    process.exitCode = 1;
+  }
   // Records of other classes are intact, and were not saved.
   if (damage.some(({ error }) => error.code === 'TYPE_MISMATCH')) process.exitCode = 1;
 }

@@ -12,12 +12,17 @@ test.each([
   ['an empty file', Buffer.alloc(0), /empty/, ''],
   ['an RCFile', Buffer.from('RCF\x01\0\0\0\0'), /RCFile/, ''],
   ['a newer version', renamed(good, 'SEQ\x06', 'SEQ\x07'), /version 7/, ''],
-  ['an unknown codec', renamed(await fileOf(['a'], { codec: 'gzip' }), 'GzipCodec', 'AcmeCodec'), /AcmeCodec/, ''],
+  [
+    'an unknown codec',
+    renamed(await fileOf(['a'], { codec: 'gzip' }), 'GzipCodec', 'AcmeCodec'),
+    /AcmeCodec.*--types/,
+    '',
+  ],
   ['a zero-filled tail', followedBy('00'.repeat(64)), /offset 104: zero bytes/, '0\ta\n'],
   ['a negative length', followedBy('fffffffe0000000800'), /offset 104: .*length/, '0\ta\n'],
   ['a huge length', followedBy('7fffffff0000000800'), /offset 104: /, '0\ta\n'],
   ['a key longer than its record', followedBy(`0000000a0000000b${'01'.repeat(10)}`), /offset 104: .*key/, '0\ta\n'],
-  ['a cut record', followedBy('0000000a0000000801'), /offset 104: .*ends/, '0\ta\n'],
+  ['a cut record', followedBy('0000000a0000000801'), /offset 104: .*ends.*seqfile recover/, '0\ta\n'],
 ])('%s has its own error, after the intact records', async (_, bad, message, intact) => {
   const cwd = tempDir({ bad });
   const [cat, count, piped] = await Promise.all(
@@ -30,6 +35,7 @@ test.each([
 
 test.each([
   ['cat good --key int', 1, /LongWritable.*IntWritable/],
+  ['cat good --key struct(a:int)', 1, /left over; check the types/],
   ['cat missing', 1, /missing: no such file/],
   ['cat *.seq', 1, /no file matches/],
   ['cat good --limits maxRecordBytes=3', 1, /maxRecordBytes/],
@@ -52,6 +58,15 @@ test.each([
   ['write --key int --value int'],
 ])('wrong usage exits 2 with help: %s', async (args) => {
   expect(await seqfile(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('Usage:') });
+});
+
+test.each([
+  ['cat', 'seqfile cat [options] <path...>'],
+  ['convert x', 'seqfile convert [options] <path...>'],
+  ['frobnicate', 'seqfile [options] [command]'],
+])('wrong usage is the fault, a usage line and where to find help: %s', async (args, usage) => {
+  const lines = (await seqfile(args)).stderr.trimEnd().split('\n');
+  expect(lines).toEqual([expect.stringMatching(/^error: /), `Usage: ${usage}`, expect.stringContaining('--help')]);
 });
 
 test.each(['--help', 'cat --help', 'info --help', 'count --help', 'write --help'])('%s has examples', async (args) => {
