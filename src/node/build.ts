@@ -28,6 +28,12 @@ for (const [name, { wasm, notice }] of Object.entries(libraries)) {
   writeFileSync(`dist/codecs/wasm/${name}-binary.js`, source);
 }
 
+// Readers work with `await using`, whose types a user's own `lib` setting may lack.
+const DISPOSABLE = '/// <reference lib="esnext.disposable" />\n';
+for (const path of ['dist/index.d.ts', 'dist/mapreduce/index.d.ts']) {
+  writeFileSync(path, DISPOSABLE + readFileSync(path, 'utf8').replace(DISPOSABLE, ''));
+}
+
 // Node spends half a millisecond on each module that it loads, so it gets a few large ones. They lie in one folder,
 // where each worker is found by its file's name.
 buildSync({

@@ -1,73 +1,87 @@
-import { cpSync, existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { outputOf, ROOT, run } from '../support/process.js';
-import { tempDir } from '../support/temp.js';
+import { runReadmeExamples } from '../support/readme.js';
+import { pack, snapshot } from './support/sources.js';
+import { useCommands, useLibrary, useViewer } from './support/usage.js';
 
-const WRITABLE_CODECS = ['zlib', 'deflate', 'gzip', 'snappy', 'lz4', 'zstd', 'bzip2'];
+const scratch = mkdtempSync(join(tmpdir(), 'seqfile-package-'));
+const repository = join(scratch, 'repository');
+let tarball: string;
 
-// Large enough to start the worker threads, whose file must be in the package too.
-const ROUND_TRIPS = `
-async function main() {
-  const records = Array.from({ length: 20000 }, (_, key) => ({ key, value: \`value \${key} \`.repeat(8) }));
-  for (const codec of ${JSON.stringify(WRITABLE_CODECS)}) {
-    const file = await library.encodeSequenceFile(records, { key: library.IntWritable, value: library.Text, codec });
-    console.log(codec, JSON.stringify(await library.decodeSequenceFile(file)) === JSON.stringify(records));
-  }
-}
-main();`;
+beforeAll(async () => {
+  await snapshot(repository);
+  tarball = await pack(repository);
+});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** A repository of the work tree's files, so that building it leaves our own dist/ alone. */
-async function snapshot(): Promise<string> {
-  const cwd = tempDir();
-  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  for (const name of (await outputOf(run('git', list, { cwd: ROOT }))).split('\0')) {
-    if (name && existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(cwd, name));
-  }
-  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Snapshot']]) {
-    await outputOf(run('git', args, { cwd }));
-  }
+const tool = (name: string, args: string[], cwd = scratch) =>
+  outputOf(run(join(ROOT, 'node_modules/.bin', name), args, { cwd }));
+
+async function install(from: string, optional: boolean): Promise<string> {
+  const cwd = join(mkdtempSync(join(scratch, 'user-')), 'project');
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
+  // Only a git URL needs a script, which builds it.
+  const source = from === 'a git URL' ? [`git+${pathToFileURL(repository)}`] : [tarball, '--ignore-scripts'];
+  const flags = ['--no-audit', '--no-fund', '--prefer-offline', optional ? '--include=optional' : '--omit=optional'];
+  await outputOf(run('npm', ['install', ...flags, ...source], { cwd }));
   return cwd;
 }
 
-async function tarball(): Promise<string> {
-  const cwd = await snapshot();
-  cpSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'), { recursive: true, verbatimSymlinks: true });
-  const output = await outputOf(run('npm', ['pack', '--silent'], { cwd }));
-  return join(cwd, output.trim().split('\n').at(-1) as string);
-}
-
-const gitUrl = async () => `git+${pathToFileURL(await snapshot())}`;
-
-test.each([
-  { from: 'the tarball', source: tarball, flags: ['--ignore-scripts'], native: true },
-  { from: 'the tarball', source: tarball, flags: ['--ignore-scripts', '--omit=optional'], native: false },
-  { from: 'a git URL', source: gitUrl, flags: [], native: true },
-])('installs from $from with $flags', async ({ source, flags, native }) => {
-  const cwd = tempDir({
-    'package.json': '{ "private": true }',
-    'import.mjs': `import * as library from 'hadoop-seqfile';${ROUND_TRIPS}`,
-    'require.cjs': `const library = require('hadoop-seqfile');${ROUND_TRIPS}`,
-  });
-  await outputOf(
-    run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', ...flags, await source()], { cwd }),
-  );
-  expect(existsSync(join(cwd, 'node_modules/snappy'))).toBe(native);
-  expect(existsSync(join(cwd, 'node_modules/hadoop-seqfile/dist/index.d.ts'))).toBe(true);
-
-  for (const script of ['import.mjs', 'require.cjs']) {
-    const expected = WRITABLE_CODECS.map((codec) => `${codec} true\n`).join('');
-    expect(await outputOf(run(process.execPath, [script], { cwd })), script).toBe(expected);
+test.concurrent.each([
+  { from: 'a git URL', optional: true },
+  { from: 'a git URL', optional: false },
+  { from: 'the tarball', optional: true },
+  { from: 'the tarball', optional: false },
+])('works from $from, with optional packages: $optional', async ({ from, optional }) => {
+  const cwd = await install(from, optional);
+  for (const name of ['snappy', 'lz4-napi', '@esbuild']) {
+    expect(existsSync(join(cwd, 'node_modules', name)), name).toBe(optional);
   }
+  await runReadmeExamples(cwd);
+  await useLibrary(cwd);
+  await useCommands(cwd);
+  await useViewer(cwd);
+});
 
-  const installed = (args: string[], stdin?: string) =>
-    outputOf(run(join(cwd, 'node_modules/.bin/seqfile'), args, { cwd, stdin }));
-  for (const codec of WRITABLE_CODECS) {
-    await installed(['write', '-o', codec, '--key', 'text', '--value', 'int', '--codec', codec], `${codec}\t1\n`);
+test('passes publint', async () => {
+  expect(await tool('publint', ['run', tarball, '--strict'])).toContain('All good');
+});
+
+test('passes attw', async () => {
+  const report = await tool('attw', [tarball, '--profile', 'esm-only', '--no-definitely-typed']);
+  expect(report).toContain('hadoop-seqfile/mapreduce');
+});
+
+test('ships only what users need', async () => {
+  const files = (await outputOf(run('tar', ['-tzf', tarball]))).trim().split('\n');
+  const wanted = /^package\/(package\.json|[A-Z]+(\.md)?|docs\/.+\.(md|png)|dist\/site\/.+|dist\/.+\.(js|d\.ts))$/;
+  const needless = /\.test\.|^package\/dist\/(cli\/|viewer\/|mapreduce\/.*\.js$)/;
+  expect(files).toContain('package/dist/index.js');
+  expect(files.filter((name) => !wanted.test(name) || needless.test(name))).toEqual([]);
+});
+
+test("a strict project checks the declarations without Node's types, and a bundler keeps what is needed", async () => {
+  const cwd = await install('the tarball', false);
+  const source = `
+    import { decodeSequenceFile, encodeSequenceFile, IntWritable, Text } from 'hadoop-seqfile';
+    const types = { key: Text, value: IntWritable };
+    const bytes = await encodeSequenceFile([{ key: 'a', value: 3 }], { ...types, codec: 'zstd' });
+    const value: number = (await decodeSequenceFile(bytes, types))[0].value;
+    console.log(String(value));`;
+  writeFileSync(join(cwd, 'use.ts'), source);
+  writeFileSync(join(cwd, 'jobs.cts'), "import jobs = require('hadoop-seqfile/mapreduce'); jobs.tokens('a');");
+  const strict = ['--strict', '--exactOptionalPropertyTypes', '--skipLibCheck', 'false', '--noEmit'];
+  expect(await tool('tsc', [...strict, '--module', 'nodenext', 'use.ts', 'jobs.cts'], cwd)).toBe('');
+
+  // The bundler drops whatever `sideEffects` lets it.
+  for (const platform of ['browser', 'node']) {
+    const flags = ['--bundle', '--format=esm', `--platform=${platform}`, '--external:@aws-sdk/*', '--outfile=out.mjs'];
+    await tool('esbuild', ['use.ts', ...flags], cwd);
+    expect(await outputOf(run(process.execPath, ['out.mjs'], { cwd })), platform).toBe('3\n');
   }
-  expect(await installed(['cat', ...WRITABLE_CODECS])).toBe(WRITABLE_CODECS.map((codec) => `${codec}\t1\n`).join(''));
-  const golden = (name: string) => installed(['cat', join(ROOT, 'test-data/golden', name)]);
-  expect(await golden('block-lzo.seq')).toBe(await golden('none.seq'));
 });
