@@ -30,8 +30,8 @@ export function addWrite(program: Command): void {
     .addOption(new Option('--from <format>', 'the format of the input').choices(IMPORT_FORMATS).default('tsv'))
     .option('--encoding <name>', 'the encoding of the input (default: utf-8)')
     .option('--skip-lines <n>', 'lines to pass over at the start of each input, such as a title', wholeNumber)
-    .option('--key-columns <list>', 'CSV: names, or numbers from 1; one for each field of a struct', columnList)
-    .option('--value-columns <list>', 'CSV: the same for the value', columnList)
+    .option('--key-columns <list>', 'CSV, jsonl: names, or numbers from 1; one for each field of a struct', columnList)
+    .option('--value-columns <list>', 'CSV, jsonl: the same for the value', columnList)
     .option('--header', 'CSV: the first row names the columns')
     .option('--no-header', 'CSV: the first row is a record')
     .option('--delimiter <text>', 'CSV: what separates cells (default: , ; | or a tab, as in the first row)', (text) =>
