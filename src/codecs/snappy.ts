@@ -7,10 +7,14 @@ import { type PiecemealDecompressor, piecemeal } from './piecemeal.js';
 
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
+// Below this, a call into the native library costs more than it saves.
+const MAX_PORTABLE_CHUNK = 512;
 
 export async function loadCompressor(backend: Backend): Promise<Transform> {
   const native = backend === 'auto' ? await nativeSnappy() : undefined;
-  return framedCompressor(native ?? snappyCompressor(), writeLiterals, CHUNK_SIZE);
+  const portable = snappyCompressor();
+  const compress = (chunk: Uint8Array) => (native && chunk.length > MAX_PORTABLE_CHUNK ? native : portable)(chunk);
+  return framedCompressor(compress, writeLiterals, CHUNK_SIZE);
 }
 
 /** WebAssembly decodes faster than the native library does, so both back ends use it. */

@@ -139,3 +139,21 @@ describe.each(LAYOUTS)('%s', (compression) => {
     expect(errors).toBeGreaterThan(bytes.length / 2);
   });
 });
+
+test('any bytes decode as TextDecoder decodes them, or are refused as it refuses them', () => {
+  const edges = [0, 0x41, 0x7f, 0x80, 0x9f, 0xa0, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xed, 0xef, 0xf0, 0xf4];
+  const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  const outcome = (decode: () => string) => {
+    try {
+      return decode();
+    } catch {
+      return undefined;
+    }
+  };
+  const property = fc.property(fc.array(fc.constantFrom(...edges), { maxLength: 4 }), (list) => {
+    // A continuation byte follows the text, and must not be taken for a part of it.
+    const input = new seq.ByteReader(Uint8Array.of(...list, 0x80));
+    return outcome(() => input.readUtf8(list.length)) === outcome(() => strict.decode(Uint8Array.from(list)));
+  });
+  fc.assert(property, { seed: 8, numRuns: 20_000 });
+});
