@@ -27,7 +27,13 @@ public final class MatrixPeer {
   private static volatile long consumed;
 
   /** Each round handles `files` files of `records` records. */
-  private record Cell(String path, String compression, String codec, int records, int files) {}
+  private static final class Cell {
+    String path;
+    String compression;
+    String codec;
+    int records;
+    int files;
+  }
 
   private record Times(double[] write, double[] read) {}
 
