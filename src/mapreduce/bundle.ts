@@ -113,7 +113,7 @@ async function compile(path: string, options: BuildOptions): Promise<void> {
 }
 
 /** Loads what `compileModule` wrote, with stack traces that point into the user's source. */
-export async function importCompiled(compiled: string, path: string): Promise<Record<string, unknown>> {
+async function importCompiled(compiled: string, path: string): Promise<Record<string, unknown>> {
   process.setSourceMapsEnabled(true);
   try {
     return await import(pathToFileURL(compiled).href);
