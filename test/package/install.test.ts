@@ -59,7 +59,7 @@ test('passes attw', async () => {
 
 test('ships only what users need', async () => {
   const files = (await outputOf(run('tar', ['-tzf', tarball]))).trim().split('\n');
-  const wanted = /^package\/(package\.json|[A-Z]+(\.md)?|docs\/.+\.(md|png)|dist\/site\/.+|dist\/.+\.(js|d\.ts))$/;
+  const wanted = /^package\/(package\.json|[A-Z]+(\.md)?|docs\/.+\.(md|png|svg)|dist\/site\/.+|dist\/.+\.(js|d\.ts))$/;
   const needless = /\.test\.|^package\/dist\/(cli\/|viewer\/|mapreduce\/.*\.js$)/;
   expect(files).toContain('package/dist/index.js');
   expect(files.filter((name) => !wanted.test(name) || needless.test(name))).toEqual([]);
