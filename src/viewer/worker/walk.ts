@@ -32,6 +32,13 @@ export class Stretch {
     return Array.from({ length: Math.min(end, this.batch.count) - first }, (_, i) => this.place(first + i));
   }
 
+  /** So many records before `anchor` and from it on, if it and they are all here. */
+  around(anchor: Anchor, before: number, after: number): Place[] | undefined {
+    const at = this.countBefore(anchor);
+    if (at < before || at + Math.max(after, 1) > this.batch.count) return undefined;
+    return isBefore(anchor, this.place(0).anchor) ? undefined : this.places(at - before, at + after);
+  }
+
   countBefore(anchor: Anchor): number {
     let [low, high] = [0, this.batch.count];
     while (low < high) {
@@ -45,6 +52,9 @@ export class Stretch {
 
 /** Moves through one file from any place. Each walk has a reader of its own, so walks may overlap. */
 export class Walker {
+  /** One jump asks for the same block several times: to find it, for the rows on either side, and for the detail. */
+  private recent: Stretch | undefined;
+
   constructor(
     readonly source: Blob | string,
     private readonly isBlock: boolean,
@@ -62,12 +72,16 @@ export class Walker {
       if (typeof from === 'number') await reader.seek(from);
       let previous: RawBatch | undefined;
       let skipped = 0;
+      let isSound = true;
       for await (const batch of reader.rawBatches()) {
+        isSound &&= damage.length === 0;
         while (damage.length > 0 && damage[0].offset <= batch.offsetOf(0)) yield damage.shift() as DamageRow;
         // A block with damage in it comes in several batches.
         skipped = previous?.offsetOf(0) === batch.offsetOf(0) ? skipped + previous.count : 0;
         previous = batch;
-        yield new Stretch(batch, this.isBlock ? skipped : undefined);
+        const stretch = new Stretch(batch, this.isBlock ? skipped : undefined);
+        if (isSound) this.recent = stretch;
+        yield stretch;
       }
       yield* damage;
     } finally {
@@ -77,6 +91,8 @@ export class Walker {
 
   /** Up to `count` entries, from the record at `from` on, or from the start. */
   async forward(from: Anchor | undefined, count: number): Promise<(Place | DamageRow)[]> {
+    const known = from && this.recent?.around(from, 0, count);
+    if (known) return known;
     const found: (Place | DamageRow)[] = [];
     for await (const step of this.steps(from?.offset)) {
       if (step instanceof Stretch) {
@@ -92,6 +108,8 @@ export class Walker {
 
   /** At least `count` records that come before `to`, if there are so many, with any damage. A file reads only forwards, so this takes splits further and further back. */
   async backward(to: Anchor, count: number): Promise<(Place | DamageRow)[]> {
+    const known = this.recent?.around(to, count, 0);
+    if (known) return known;
     let found: (Place | DamageRow)[] = [];
     const records = (entries: typeof found) => entries.filter((entry) => 'anchor' in entry).length;
     let end = to.offset + (to.index > 0 ? 1 : 0);
