@@ -50,7 +50,8 @@ export class LineBatch implements InputBatch<KeyValue<bigint, Line>> {
     const place = { file: this.lines.file, offset: this.offset(index) };
     const located = locate(error, 'INVALID_TEXT', place);
     if (located.code !== 'INVALID_TEXT' || this.decoding !== 'utf-8') return located;
-    const advice = 'name its encoding with --encoding NAME or `encoding`, or read it with `bytes: true`';
+    const advice =
+      'name its encoding with --encoding NAME or `encoding`, or read it with `bytes: true`; a SequenceFile needs `sequenceFileInput`';
     return new SequenceFileError('INVALID_TEXT', `the line is not UTF-8; ${advice}`, place);
   }
 }
