@@ -19,14 +19,12 @@ function using({ env }: Hadoop, command: CommandLine): CommandLine {
 
 const hadoop = (cluster: Hadoop, ...parameters: string[]) => using(cluster, ['hadoop', ...parameters]);
 
-async function scan(cluster: Hadoop): Promise<void> {
+async function scan(cluster: Hadoop, layouts: string[]): Promise<void> {
   const columns = ['Layout', 'WebHDFS', 'Hadoop, `webhdfs://`', 'Ratio', 'Hadoop, `hdfs://`', 'Ratio'];
   const row = table('A scan of HDFS, million records a second', ...columns);
   const classpath = [run(hadoop(cluster, 'classpath')).trim(), await hadoopClasspath()].join(delimiter);
-  for (const [compression, codec] of [
-    ['none', ''],
-    ['block', 'snappy'],
-  ]) {
+  for (const layout of layouts) {
+    const [compression, codec = ''] = layout.split(' ');
     const [file, path] = [scratch(`${compression}.seq`), `/${compression}.seq`];
     run(await java('FilePeer', 'write', sentenceFile(LINES), file, compression, codec, '1'));
     run(hadoop(cluster, 'fs', '-put', file, path));
@@ -39,7 +37,7 @@ async function scan(cluster: Hadoop): Promise<void> {
     const reports = commands.map((command) => JSON.parse(run(using(cluster, command))));
     expectSame('the records', ...reports.map(({ checksum }) => checksum));
     const [ours, web, rpc] = reports.map(({ records, seconds }) => records / median(seconds.slice(WARM_UP)) / 1e6);
-    row(`${compression} ${codec}`.trim(), ours, web, times(ours / web), rpc, times(ours / rpc));
+    row(layout, ours, web, times(ours / web), rpc, times(ours / rpc));
   }
 }
 
@@ -60,7 +58,8 @@ function wordCount(cluster: Hadoop): void {
 const suite: Suite = async (wanted) => {
   const cluster = await startHadoop({ yarn: wanted('word count') });
   try {
-    if (wanted('scan')) await scan(cluster);
+    const layouts = ['none', 'block snappy'].filter((layout) => wanted(`scan ${layout}`));
+    if (layouts.length > 0) await scan(cluster, layouts);
     if (wanted('word count')) wordCount(cluster);
   } finally {
     await cluster.stop();
