@@ -1,6 +1,7 @@
 import { ByteReader } from '../bytes/byte-reader.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import { integerOption, messageOf, SequenceFileError } from '../errors.js';
+import { complete } from '../files/complete.js';
 import type { KeyValue } from '../files/reader-options.js';
 import { SequenceFileWriter } from '../files/writer.js';
 import type { WriterOptions } from '../files/writer-options.js';
@@ -68,13 +69,7 @@ export async function generateFile<K = bigint, V = string>(
   for (const type of [key, value]) await type.load?.();
   const sync = options.sync ?? (isForduxie(options) ? FORDUXIE_SYNC : randomBytes(SYNC_LENGTH, seededRandom(~seed)));
   const writer = await SequenceFileWriter.create(target, { ...options, key, value, sync });
-  try {
-    await writer.appendAll(records);
-  } catch (error) {
-    await writer.abort(error);
-    throw error;
-  }
-  await writer.close();
+  await complete(writer, () => writer.appendAll(records));
 }
 
 function isForduxie({ key, value, seed }: GenerateOptions<unknown, unknown>): boolean {

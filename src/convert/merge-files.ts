@@ -1,6 +1,7 @@
 import { toHex } from '../bytes/text.js';
 import { requireCodec } from '../codecs/builtin.js';
 import { integerOption, SequenceFileError } from '../errors.js';
+import { complete } from '../files/complete.js';
 import { SequenceFileReader } from '../files/reader.js';
 import { SequenceFileWriter } from '../files/writer.js';
 import type { LayoutOptions, WriterOptions } from '../files/writer-options.js';
@@ -24,20 +25,6 @@ export function merge(sources: readonly Source[], target: Target, options: Merge
     });
     return 1;
   });
-}
-
-/** Closes a writer if `fill` succeeds, and discards its file otherwise. */
-export async function complete<W extends Pick<SequenceFileWriter, 'close' | 'abort'>>(
-  writer: W,
-  fill: (writer: W) => Promise<void>,
-): Promise<void> {
-  try {
-    await fill(writer);
-  } catch (error) {
-    await writer.abort(error);
-    throw error;
-  }
-  await writer.close();
 }
 
 /** Checks that the inputs belong together, and gives `write` their records and a layout. It returns the number of parts. */

@@ -1,6 +1,7 @@
 import { withSpillStore } from '#spill';
 import { type Column, ColumnWriter } from '../bytes/column.js';
 import { integerOption, SequenceFileError } from '../errors.js';
+import { complete } from '../files/complete.js';
 import { MapFileWriter } from '../files/map-file/index.js';
 import { COPY, SequenceFileWriter } from '../files/writer.js';
 import type { RawBatch } from '../format/batch.js';
@@ -11,7 +12,7 @@ import { isPath } from '../storage/locate.js';
 import type { Source, Target } from '../storage/types.js';
 import { type AnyWritable, serializedOperations } from '../writables/writable.js';
 import type { SortOptions } from './merge.js';
-import { complete, type Layout, rewrite } from './merge-files.js';
+import { type Layout, rewrite } from './merge-files.js';
 
 const BUFFER_BYTES = 16 * 2 ** 20;
 const MIN_MERGE_BYTES = 64 * 2 ** 20;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { locate, SequenceFileError } from '../../errors.js';
+import { complete } from '../../files/complete.js';
 import { SequenceFileWriter } from '../../files/writer.js';
 import { limitExceeded, resolveLimits } from '../../limits.js';
 import { checkOutput } from '../../storage/list.js';
@@ -29,13 +30,7 @@ export async function pack(directory: string | URL, target: Target, options: Pac
   const isExcluded = await exclusion(root, target, options);
   const writer = await SequenceFileWriter.create(target, { ...options, key: TextAsBytes, value: BytesWritable });
   const packer = new Packer(byteName(root), writer, options);
-  try {
-    await packer.addAll(walk(byteName(root), isExcluded, options.onSkip));
-  } catch (error) {
-    await writer.abort(error);
-    throw error;
-  }
-  await writer.close();
+  await complete(writer, () => packer.addAll(walk(byteName(root), isExcluded, options.onSkip)));
   return packer.done;
 }
 

@@ -4,6 +4,7 @@ import { checkOutput } from '../../storage/list.js';
 import { isPath, locatePath, storageOptions } from '../../storage/locate.js';
 import type { Source, Target } from '../../storage/types.js';
 import { rawWritable } from '../../writables/binary.js';
+import { complete } from '../complete.js';
 import { checkMapFile, MapFileWriter } from '../map-file/index.js';
 import { SequenceFileReader } from '../reader.js';
 import type { Damage, ReaderOptions } from '../reader-options.js';
@@ -56,16 +57,12 @@ export async function recoverFile(source: Source, target: Target, options: Recov
   const reader = await SequenceFileReader.open(mapFile?.data ?? source, reading);
   try {
     const writer = await createWriter(reader, target, mapFile !== undefined, options);
-    try {
+    await complete(writer, async () => {
       for await (const batch of reader.rawBatches()) {
         await writer.appendBatch(batch);
         report.records += batch.count;
       }
-    } catch (error) {
-      await writer.abort(error);
-      throw error;
-    }
-    await writer.close();
+    });
   } finally {
     await reader.close();
   }
