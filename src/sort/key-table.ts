@@ -36,13 +36,38 @@ export class KeyTable {
     const mask = slots.length - SLOT;
     let slot = mix(first, second, third) & mask;
     for (; slots[slot] !== 0; slot = (slot + SLOT) & mask) {
-      if (((slots[slot + 1] ^ first) | (slots[slot + 2] ^ second) | (slots[slot + 3] ^ third)) !== 0) continue;
+      if (!holds(slots, slot, first, second, third)) continue;
       if (!isShort && !this.matches(slots[slot] - 1, start, end)) continue;
       output.length = start;
       return slots[slot] - 1;
     }
     this.occupy(slot, first, second, third);
     return this.append(partition);
+  }
+
+  /** The id of a short ASCII Text in partition 0, found without writing it, or -1 if only `intern` can tell. */
+  findText(text: string): number {
+    const { length } = text;
+    if (length >= MAX_SHORT) return -1;
+    let first = length;
+    let second = 0;
+    let third = (length + 1) << 24;
+    let bits = 0;
+    // Masks pick each byte's word, because branches on a length would often be mispredicted.
+    for (let i = 1; i <= length; i++) {
+      const code = text.charCodeAt(i - 1);
+      const shifted = code << (8 * i);
+      bits |= code;
+      first |= shifted & ((i - 4) >> 31);
+      second |= shifted & (((i ^ 4) - 4) >> 31);
+      third |= shifted & ((7 - i) >> 31);
+    }
+    if (bits >= 0x80) return -1;
+    const { slots } = this;
+    const mask = slots.length - SLOT;
+    let slot = mix(first, second, third) & mask;
+    while (slots[slot] !== 0 && !holds(slots, slot, first, second, third)) slot = (slot + SLOT) & mask;
+    return slots[slot] - 1;
   }
 
   /** Gives the key just written a new id. */
@@ -87,6 +112,10 @@ export class KeyTable {
     }
     this.slots = slots;
   }
+}
+
+function holds(slots: Int32Array, slot: number, first: number, second: number, third: number): boolean {
+  return ((slots[slot + 1] ^ first) | (slots[slot + 2] ^ second) | (slots[slot + 3] ^ third)) === 0;
 }
 
 function stir(hash: number, word: number): number {

@@ -2,6 +2,7 @@ import { compareRanges } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { ColumnWriter } from '../bytes/column.js';
 import { type Serializer, writeKey, writeValue } from '../format/encoder.js';
+import { Text } from '../writables/text.js';
 import { type Buckets, bucketize } from './buckets.js';
 import { KeyTable } from './key-table.js';
 import type { KeyOrder } from './order.js';
@@ -15,6 +16,7 @@ const RECORD_OVERHEAD = 16;
 const KEY_OVERHEAD = 96;
 // Combining this often keeps the values in the cache.
 const MIN_VALUES_TO_COMBINE = 2 ** 19;
+const NO_VALUE = Symbol();
 
 export interface SorterOptions {
   order: KeyOrder;
@@ -38,6 +40,9 @@ export class Sorter {
   private keys = new KeyTable();
   private values = new ValueList();
   private readonly sortKeys = new ColumnWriter();
+  /** What the end of `values` holds, if that cannot have changed since. */
+  private lastValue: unknown = NO_VALUE;
+  private lastValueBytes = 0;
   private combineAt: number;
   private readonly interning: boolean;
   private readonly segments: Extent[][];
@@ -52,6 +57,23 @@ export class Sorter {
 
   /** Adds a record, or throws and adds nothing. */
   add<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
+    // A known short string with the same plain value as before needs no serializing.
+    if (
+      typeof key === 'string' &&
+      keyType === (Text as unknown) &&
+      partition === 0 &&
+      Object.is(value, this.lastValue)
+    ) {
+      const id = this.keys.findText(key);
+      if (id >= 0 && this.values.repeat(id)) {
+        this.addedBytes += 1 + key.length + this.lastValueBytes;
+        return;
+      }
+    }
+    this.serialize(keyType, key, valueType, value, partition);
+  }
+
+  private serialize<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
     const { keys, values } = this;
     const keyStart = keys.output.length;
     const valueStart = values.output.length;
@@ -63,7 +85,9 @@ export class Sorter {
       values.rewind();
       throw error;
     }
-    this.addedBytes += keys.output.length - keyStart + values.output.length - valueStart;
+    this.lastValue = typeof value !== 'object' || value === null ? value : NO_VALUE;
+    this.lastValueBytes = values.output.length - valueStart;
+    this.addedBytes += keys.output.length - keyStart + this.lastValueBytes;
     const { entries } = values;
     values.add(this.interning ? keys.intern(partition) : keys.append(partition));
     if (values.entries > entries && (entries >= this.combineAt || this.heldBytes() > this.options.budget))
@@ -83,6 +107,7 @@ export class Sorter {
   }
 
   private relieve(): void {
+    this.lastValue = NO_VALUE;
     this.combine();
     if (!this.options.combine || this.heldBytes() > this.options.budget / 2) this.spill();
     if (this.options.combine) this.combineAt = Math.max(MIN_VALUES_TO_COMBINE, 8 * this.values.entries);

@@ -35,15 +35,19 @@ export class ValueList {
     const start = this.offsets[this.entries];
     if (!this.equalsLast(start)) {
       this.sameFrom = this.entries;
-    } else if (keyId < this.latest.length) {
-      const entry = this.latest[keyId] - 1;
-      if (entry >= this.sameFrom && this.repeats[entry] < MAX_REPEATS) {
-        this.repeats[entry]++;
-        this.output.length = start;
-        return;
-      }
+    } else if (this.repeat(keyId)) {
+      this.output.length = start;
+      return;
     }
     this.addEntry(keyId);
+  }
+
+  /** Adds the latest value again, if the key has an entry that can count it. */
+  repeat(keyId: number): boolean {
+    const entry = keyId < this.latest.length ? this.latest[keyId] - 1 : -1;
+    if (entry < this.sameFrom || this.repeats[entry] === MAX_REPEATS) return false;
+    this.repeats[entry]++;
+    return true;
   }
 
   clear(): void {

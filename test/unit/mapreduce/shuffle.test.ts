@@ -47,6 +47,30 @@ test.each([
   await fc.assert(property, { seed: 3, numRuns: 12 });
 });
 
+test.each([0.002, 10])('keys and values that repeat keep their order and their counts, in %d MB', async (megabytes) => {
+  const folder = tempDir({ in: 'x' });
+  // The low byte of š is that of a.
+  const key = fc.string({ unit: fc.constantFrom('a', 'a', 'a', 'a', '\0', 'š'), maxLength: 12 });
+  const series = fc.tuple(fc.array(key, { maxLength: 300, size: 'max' }), fc.constantFrom(0, -0, 1));
+  const property = fc.asyncProperty(fc.array(series, { minLength: 2, maxLength: 6 }), async (all) => {
+    const records = all.flatMap(([keys, value]) => keys.map((word) => [word, value] as const));
+    const found: (readonly [string, number])[] = [];
+    const job = defineJob({
+      input: textInput(),
+      shuffle: { key: Text, value: DoubleWritable },
+      output: textOutput(),
+      map: (_offset, _line, emit) => records.forEach((record) => void emit(...record)),
+      reduce: (word, values) => void found.push(...Array.from(values, (value) => [word, value] as const)),
+    });
+    const paths = { input: join(folder, 'in'), output: join(folder, 'out') };
+    const { counters } = await runJob(job, { ...paths, overwrite: true, config: { 'io.sort.mb': megabytes } });
+    expect(found).toEqual(records.toSorted(([a], [b]) => Text.compare(a, b)));
+    const bytes = records.reduce((sum, [word]) => sum + 9 + Buffer.byteLength(word), 0);
+    expect(counters['Map-Reduce Framework']['Map output bytes']).toBe(bytes);
+  });
+  await fc.assert(property, { seed: 5, numRuns: 20 });
+});
+
 test('results do not depend on workers, budget or splits, and values keep their order', async () => {
   const text = Array.from({ length: 30_000 }, (_, i) => `k${(i * i) % 97} hot`).join('\n');
   const folder = tempDir({
