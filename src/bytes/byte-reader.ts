@@ -53,6 +53,13 @@ export class ByteReader {
     return input;
   }
 
+  /** @internal Makes it cover another range of its bytes. */
+  select(position: number, end: number): this {
+    this.position = position;
+    this.end = end;
+    return this;
+  }
+
   /** Moves past `length` bytes and returns where they start. */
   skip(length: number): number {
     const start = this.position;

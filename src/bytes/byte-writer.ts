@@ -264,6 +264,7 @@ export class ByteWriter {
 
 /** Copies eight bytes at a time, and gives up at a NaN, whose bits may change on the way. */
 function copyDoubles(from: DataView, start: number, to: DataView, at: number, count: number): boolean {
+  if (count >= 32) return copyQuads(from, start, to, at, count);
   const last = count - 8;
   for (let i = 0; i < last; i += 8) {
     const word = from.getFloat64(start + i, true);
@@ -273,6 +274,23 @@ function copyDoubles(from: DataView, start: number, to: DataView, at: number, co
   const word = from.getFloat64(start + last, true);
   to.setFloat64(at + last, word, true);
   return !Number.isNaN(word);
+}
+
+function copyQuads(from: DataView, start: number, to: DataView, at: number, count: number): boolean {
+  for (let i = 0; i < count; i += 32) {
+    const source = (start + Math.min(i, count - 32)) | 0;
+    const target = (source - start + at) | 0;
+    const a = from.getFloat64(source, true);
+    const b = from.getFloat64((source + 8) | 0, true);
+    const c = from.getFloat64((source + 16) | 0, true);
+    const d = from.getFloat64((source + 24) | 0, true);
+    if (Number.isNaN(a + b + (c + d))) return false;
+    to.setFloat64(target, a, true);
+    to.setFloat64((target + 8) | 0, b, true);
+    to.setFloat64((target + 16) | 0, c, true);
+    to.setFloat64((target + 24) | 0, d, true);
+  }
+  return true;
 }
 
 export function checkBytes(value: unknown): Uint8Array {

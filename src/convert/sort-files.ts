@@ -1,9 +1,8 @@
 import { withSpillStore } from '#spill';
-import { type Column, ColumnWriter } from '../bytes/column.js';
 import { integerOption, SequenceFileError } from '../errors.js';
 import { complete } from '../files/complete.js';
 import { MapFileWriter } from '../files/map-file/index.js';
-import { COPY, SequenceFileWriter } from '../files/writer.js';
+import { COPY, type RecordCopier, SequenceFileWriter } from '../files/writer.js';
 import type { RawBatch } from '../format/batch.js';
 import { type Merger, merge } from '../sort/merge.js';
 import { keyOrder } from '../sort/order.js';
@@ -17,9 +16,6 @@ import { type Layout, rewrite } from './merge-files.js';
 const BUFFER_BYTES = 16 * 2 ** 20;
 const MIN_MERGE_BYTES = 64 * 2 ** 20;
 const CHUNK_BYTES = 128 * 1024;
-const CHUNK_ENTRIES = 2 ** 14;
-
-type PairWriter = Pick<SequenceFileWriter, 'appendPairs' | 'close' | 'abort'>;
 
 export async function sort(
   sources: readonly Source[],
@@ -40,10 +36,10 @@ export async function sort(
         const sorter = new Sorter({ order, store, budget, mostlyDistinct: true });
         for await (const batch of batches) addBatch(sorter, batch, layout.key);
         const merger = merge(sorter.finish()[0], order, store, Math.max(budget, MIN_MERGE_BYTES));
-        const pairs = new ColumnWriter();
         while (merger.current) {
           options.signal?.throwIfAborted();
-          await writer.appendPairs(nextPairs(merger, pairs));
+          copySome(merger, writer);
+          await writer.drain();
         }
       }),
     );
@@ -52,7 +48,7 @@ export async function sort(
   return { records };
 }
 
-async function createWriter(target: Target, layout: Layout, { mapFile }: SortOptions): Promise<PairWriter> {
+async function createWriter(target: Target, layout: Layout, { mapFile }: SortOptions): Promise<RecordCopier> {
   if (!mapFile) return SequenceFileWriter.create(target, layout);
   if (!isPath(target)) throw new SequenceFileError('INVALID_OPTION', 'a MapFile needs the path of a directory');
   return MapFileWriter.create(target, layout);
@@ -73,18 +69,13 @@ function addBatch(sorter: Sorter, batch: RawBatch, keyType: AnyWritable): void {
   }
 }
 
-/** The next records, valid until the next call. */
-function nextPairs(merger: Merger, pairs: ColumnWriter): Column {
-  const { output } = pairs;
-  pairs.clear();
-  while (merger.current && output.length < CHUNK_BYTES && pairs.count < CHUNK_ENTRIES) {
+/** Copies about as much as a writer takes before it should be drained. */
+function copySome(merger: Merger, writer: RecordCopier): void {
+  for (let left = CHUNK_BYTES; merger.current && left > 0; ) {
     const reader = merger.current;
-    output.copy(reader.input, reader.keyStart, reader.keyEnd);
-    pairs.endEntry();
-    const value = reader.value();
-    output.copy(value, value.position, value.end);
-    pairs.endEntry();
-    if (reader.valuesLeft === 0) merger.advance();
+    writer.copy(reader.key(), reader.value());
+    if (reader.valuesLeft > 0) continue;
+    left -= reader.groupEnd - reader.groupStart;
+    merger.advance();
   }
-  return pairs.written();
 }

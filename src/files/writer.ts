@@ -1,7 +1,7 @@
 import { TASKS_IN_FLIGHT } from '#codec-threads';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { checkBytes } from '../bytes/byte-writer.js';
-import { type Column, entryCount } from '../bytes/column.js';
+import { entryCount } from '../bytes/column.js';
 import { invalidValue, locate, messageOf, SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
 import type { Encoder, Serializer } from '../format/encoder.js';
@@ -23,6 +23,11 @@ export const COPY: Serializer<ByteReader> = {
   className: 'serialized bytes',
   write: (output, input) => output.copy(input, input.position, input.end),
 };
+
+/** What the writers of SequenceFiles and MapFiles offer to code that only moves records. */
+export interface RecordCopier extends Pick<SequenceFileWriter, 'drain' | 'close' | 'abort'> {
+  copy(key: ByteReader, value: ByteReader): void;
+}
 
 /**
  * Writes a SequenceFile. Only `close` commits it, and `abort` discards what was not flushed. Each method that adds
@@ -116,22 +121,13 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     if (entryCount(batch.values) < batch.count) {
       throw new SequenceFileError('INVALID_VALUE', 'the batch has no values; read it without `keysOnly`');
     }
-    for (let i = 0; i < batch.count; i++) this.add(COPY, batch.key(i), COPY, batch.value(i));
+    for (let i = 0; i < batch.count; i++) this.copy(batch.key(i), batch.value(i));
     await this.drain();
   }
 
-  /** @internal Copies serialized records unchecked: entry `2 * i` is a key, and the next is its value. */
-  async appendPairs({ bytes, bounds }: Column): Promise<void> {
-    const key = new ByteReader(bytes);
-    const value = new ByteReader(bytes);
-    for (let i = 0; i < bounds.length; i += 4) {
-      key.position = bounds[i];
-      key.end = bounds[i + 1];
-      value.position = bounds[i + 2];
-      value.end = bounds[i + 3];
-      this.add(COPY, key, COPY, value);
-    }
-    await this.drain();
+  /** @internal Copies the record that two cursors cover, unchecked. */
+  copy(key: ByteReader, value: ByteReader): void {
+    this.add(COPY, key, COPY, value);
   }
 
   /** Adds every record. If `records` throws, the file is discarded. A refused value only ends the call. */

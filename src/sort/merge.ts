@@ -4,12 +4,21 @@ import type { KeyOrder } from './order.js';
 import { SEGMENT_BUFFER_BYTES, SegmentReader, SegmentWriter } from './segment.js';
 import type { Extent, SpillStore } from './store.js';
 
+const PREFIX_BYTES = 12;
+const AFTER_ALL = 2 ** 48;
+
 /** What the order needs of one key. */
 class Rank {
   readonly bytes = new ByteWriter();
-  /** The first four bytes, which settle most comparisons. */
-  prefix = 0;
+  /** The first six bytes and the next six, which settle most comparisons. */
+  high = 0;
+  low = 0;
   decoded: unknown;
+}
+
+/** Rounding cannot change the sign, and one sum spares a branch that is hard to predict. */
+function comparePrefixes(a: Rank, b: Rank): number {
+  return (a.high - b.high) * 2 ** 48 + (a.low - b.low);
 }
 
 interface Head {
@@ -22,8 +31,9 @@ interface Head {
 export class Merger {
   /** The reader that stands on the current group, or nothing at the end. */
   current: SegmentReader | undefined;
-  private readonly readers: SegmentReader[];
-  private readonly heap: Head[] = [];
+  private readonly heads: Head[];
+  /** A tournament over the heads: the winner, and then the loser of each match. */
+  private readonly tree: Head[];
   private previous = new Rank();
 
   constructor(
@@ -31,78 +41,86 @@ export class Merger {
     private readonly order: KeyOrder,
     store: SpillStore,
   ) {
-    this.readers = segments.map((segment) => new SegmentReader(store, segment));
-    for (const [age, reader] of this.readers.entries()) {
-      const head = { reader, age, rank: new Rank() };
-      if (this.load(head)) this.heap.push(head);
-    }
-    this.heap.sort((a, b) => this.compareHeads(a, b));
-    this.current = this.heap[0]?.reader;
+    this.heads = segments.map((segment, age) => ({ reader: new SegmentReader(store, segment), age, rank: new Rank() }));
+    this.tree = [...this.heads];
+    for (const head of this.heads) this.load(head);
+    if (segments.length > 0) this.crown(this.play(1));
   }
 
   get bytesRead(): number {
-    return this.readers.reduce((sum, reader) => sum + reader.bytesRead, 0);
+    return this.heads.reduce((sum, { reader }) => sum + reader.bytesRead, 0);
   }
 
   /** Moves to the next group, and returns whether there is one with an equal key. */
   advance(): boolean {
-    const { heap, previous: spare } = this;
-    let head = heap[0];
+    const { tree, previous: spare } = this;
+    let head = tree[0];
     this.previous = head.rank;
     head.rank = spare;
-    if (!this.load(head)) {
-      head = heap.pop() as Head;
-      if (heap.length === 0) {
-        this.current = undefined;
-        return false;
-      }
+    this.load(head);
+    for (let match = (tree.length + head.age) >> 1; match > 0; match >>= 1) {
+      const rival = tree[match];
+      if (!this.precedes(rival, head)) continue;
+      tree[match] = head;
+      head = rival;
     }
-    let at = 0;
-    for (let child = 1; child < heap.length; child = 2 * at + 1) {
-      if (child + 1 < heap.length && this.compareHeads(heap[child + 1], heap[child]) < 0) child++;
-      if (this.compareHeads(head, heap[child]) < 0) break;
-      heap[at] = heap[child];
-      at = child;
-    }
-    heap[at] = head;
-    this.current = heap[0].reader;
-    return !this.compareRanks(heap[0].rank, this.previous);
+    this.crown(head);
+    return comparePrefixes(head.rank, this.previous) === 0 && !this.compareRest(head.rank, this.previous);
   }
 
-  private load({ reader, rank }: Head): boolean {
-    if (!reader.advance()) return false;
+  /** Plays a match and those that lead to it, and returns the winner. */
+  private play(match: number): Head {
+    if (match >= this.heads.length) return this.heads[match - this.heads.length];
+    const [a, b] = [this.play(2 * match), this.play(2 * match + 1)];
+    const [winner, loser] = this.precedes(a, b) ? [a, b] : [b, a];
+    this.tree[match] = loser;
+    return winner;
+  }
+
+  private crown(head: Head): void {
+    this.tree[0] = head;
+    this.current = head.rank.high === AFTER_ALL ? undefined : head.reader;
+  }
+
+  private load({ reader, rank, age }: Head): void {
     const { order } = this;
-    if (order.kind === 'comparator') {
+    if (!reader.advance()) {
+      rank.high = AFTER_ALL;
+      rank.low = age;
+    } else if (order.kind === 'comparator') {
       rank.decoded = order.read(reader.key());
-      return true;
+    } else {
+      const { bytes } = rank;
+      bytes.length = 0;
+      order.sortKey(reader.key(), bytes);
+      // Zeros after the key let comparisons take whole words.
+      bytes.reserve(PREFIX_BYTES);
+      const { view, length } = bytes;
+      view.setFloat64(length, 0);
+      view.setInt32(length + 8, 0);
+      rank.high = view.getUint32(0) * 2 ** 16 + view.getUint16(4);
+      rank.low = view.getUint16(6) * 2 ** 32 + view.getUint32(8);
     }
-    const { bytes } = rank;
-    bytes.length = 0;
-    order.sortKey(reader.key(), bytes);
-    // Zeros after the key let comparisons take whole words.
-    bytes.reserve(4);
-    bytes.view.setInt32(bytes.length, 0);
-    rank.prefix = bytes.view.getInt32(0) ^ 0x80000000;
-    return true;
   }
 
-  private compareHeads(a: Head, b: Head): number {
+  private precedes(a: Head, b: Head): boolean {
+    const difference = comparePrefixes(a.rank, b.rank);
+    return difference === 0 ? (this.compareRest(a.rank, b.rank) || this.breakTie(a, b)) < 0 : difference < 0;
+  }
+
+  private breakTie({ reader: x, age }: Head, { reader: y, age: otherAge }: Head): number {
     const { order } = this;
-    const difference = this.compareRanks(a.rank, b.rank);
-    if (difference) return difference;
-    if (order.kind === 'bytes' || !order.tiesByBytes) return a.age - b.age;
-    const [x, y] = [a.reader, b.reader];
-    return compareRanges(x.input.bytes, x.keyStart, x.keyEnd, y.input.bytes, y.keyStart, y.keyEnd) || a.age - b.age;
+    if (order.kind === 'bytes' || !order.tiesByBytes) return age - otherAge;
+    return compareRanges(x.input.bytes, x.keyStart, x.keyEnd, y.input.bytes, y.keyStart, y.keyEnd) || age - otherAge;
   }
 
-  private compareRanks(a: Rank, b: Rank): number {
+  private compareRest(a: Rank, b: Rank): number {
     const { order } = this;
     if (order.kind === 'comparator') return order.compare(a.decoded, b.decoded);
-    if (a.prefix !== b.prefix) return a.prefix < b.prefix ? -1 : 1;
     const x = a.bytes;
     const y = b.bytes;
     const shared = Math.min(x.length, y.length);
-    for (let at = 4; at < shared; at += 4) {
+    for (let at = PREFIX_BYTES; at < shared; at += 4) {
       const left = x.view.getUint32(at);
       const right = y.view.getUint32(at);
       if (left !== right) return left < right ? -1 : 1;
@@ -121,7 +139,10 @@ export function merge(segments: readonly Extent[], order: KeyOrder, store: Spill
     while (next < remaining.length && merged.length + remaining.length - next > width) {
       const writer = new SegmentWriter(store);
       const merger = new Merger(remaining.slice(next, next + width), order, store);
-      for (; merger.current; merger.advance()) writer.copyGroup(merger.current);
+      for (; merger.current; merger.advance()) {
+        const { input, groupStart, groupEnd } = merger.current;
+        writer.copyGroup(input, groupStart, groupEnd);
+      }
       merged.push(writer.end() as Extent);
       next += width;
     }

@@ -88,9 +88,7 @@ export class RadixSorter {
       spareWords[to] = words[i];
       spareIds[to] = ids[i];
     }
-    for (let i = start; i < end; i++) {
-      words[i] = spareWords[i];
-      ids[i] = spareIds[i];
-    }
+    words.set(spareWords.subarray(start, end), start);
+    ids.set(spareIds.subarray(start, end), start);
   }
 }

@@ -7,7 +7,7 @@ import { type Buckets, bucketize } from './buckets.js';
 import { KeyTable } from './key-table.js';
 import type { KeyOrder } from './order.js';
 import { RadixSorter } from './radix.js';
-import { SegmentWriter } from './segment.js';
+import { endGroup, GROUP_HEADER, SegmentWriter, selectKey } from './segment.js';
 import type { Extent, SpillStore } from './store.js';
 import { HeldValues, ValueList } from './value-list.js';
 
@@ -16,6 +16,7 @@ const RECORD_OVERHEAD = 16;
 const KEY_OVERHEAD = 96;
 // Combining this often keeps the values in the cache.
 const MIN_VALUES_TO_COMBINE = 2 ** 19;
+const FETCH_AHEAD = 128;
 const NO_VALUE = Symbol();
 
 export interface SorterOptions {
@@ -37,12 +38,15 @@ export class Sorter {
   /** The serialized size of all that was added. */
   addedBytes = 0;
   spilledRecords = 0;
+  /** Keeps the compiler from dropping the reads that only fill the cache. */
+  fetched = 0;
   private keys = new KeyTable();
   private values = new ValueList();
   private readonly sortKeys = new ColumnWriter();
   /** What the end of `values` holds, if that cannot have changed since. */
   private lastValue: unknown = NO_VALUE;
   private lastValueBytes = 0;
+  private heldKeyBytes = 0;
   private combineAt: number;
   private readonly interning: boolean;
   private readonly segments: Extent[][];
@@ -57,23 +61,21 @@ export class Sorter {
 
   /** Adds a record, or throws and adds nothing. */
   add<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
-    // A known short string with the same plain value as before needs no serializing.
-    if (
-      typeof key === 'string' &&
-      keyType === (Text as unknown) &&
-      partition === 0 &&
-      Object.is(value, this.lastValue)
-    ) {
-      const id = this.keys.findText(key);
-      if (id >= 0 && this.values.repeat(id)) {
-        this.addedBytes += 1 + key.length + this.lastValueBytes;
-        return;
-      }
-    }
-    this.serialize(keyType, key, valueType, value, partition);
+    if (!this.interning) this.addGroup(keyType, key, valueType, value, partition);
+    else if (keyType !== (Text as unknown) || partition !== 0 || !this.countAgain(key, value))
+      this.intern(keyType, key, valueType, value, partition);
   }
 
-  private serialize<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
+  /** A known short Text with the same plain value as the record before needs no serializing. */
+  private countAgain(key: unknown, value: unknown): boolean {
+    if (typeof key !== 'string' || !Object.is(value, this.lastValue)) return false;
+    const id = this.keys.findText(key);
+    if (id < 0 || !this.values.repeat(id)) return false;
+    this.addedBytes += 1 + key.length + this.lastValueBytes;
+    return true;
+  }
+
+  private intern<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
     const { keys, values } = this;
     const keyStart = keys.output.length;
     const valueStart = values.output.length;
@@ -89,9 +91,28 @@ export class Sorter {
     this.lastValueBytes = values.output.length - valueStart;
     this.addedBytes += keys.output.length - keyStart + this.lastValueBytes;
     const { entries } = values;
-    values.add(this.interning ? keys.intern(partition) : keys.append(partition));
+    values.add(keys.intern(partition));
     if (values.entries > entries && (entries >= this.combineAt || this.heldBytes() > this.options.budget))
       this.relieve();
+  }
+
+  /** Where keys are not shared, each entry of the table is a whole group, which a spill copies as it is. */
+  private addGroup<K, V>(keyType: Serializer<K>, key: K, valueType: Serializer<V>, value: V, partition: number): void {
+    const { output } = this.keys;
+    const start = output.advance(GROUP_HEADER);
+    try {
+      writeKey(keyType, output, key);
+      const keySize = output.length - start - GROUP_HEADER;
+      writeValue(valueType, output, value);
+      endGroup(output, start, keySize);
+      this.heldKeyBytes += keySize;
+    } catch (error) {
+      output.length = start;
+      throw error;
+    }
+    this.addedBytes += output.length - start - GROUP_HEADER;
+    this.keys.append(partition);
+    if (output.length + this.heldKeyBytes + KEY_OVERHEAD * this.keys.count > this.options.budget) this.spill();
   }
 
   /** Each partition's segments, oldest first. */
@@ -136,15 +157,17 @@ export class Sorter {
     const { keys, values } = this;
     if (keys.count === 0) return;
     const keyInput = new ByteReader(keys.output.written());
-    const sorted = this.sortedIds(keyInput);
-    const held = new HeldValues(values, keys.count);
+    const { starts, members } = this.sortedIds(keyInput);
+    const held = this.interning ? new HeldValues(values, keys.count) : undefined;
     const writer = new SegmentWriter(this.options.store);
     for (const [partition, segments] of this.segments.entries()) {
-      for (let i = sorted.starts[partition]; i < sorted.starts[partition + 1]; i++) {
-        const id = sorted.members[i];
-        held.select(id);
-        this.spilledRecords += held.left;
-        writer.write(this.select(keyInput, id), held);
+      for (let from = starts[partition]; from < starts[partition + 1]; from += FETCH_AHEAD) {
+        this.writeSome(
+          members.subarray(from, Math.min(from + FETCH_AHEAD, starts[partition + 1])),
+          keyInput,
+          held,
+          writer,
+        );
       }
       const segment = writer.end();
       if (segment) segments.push(segment);
@@ -153,6 +176,23 @@ export class Sorter {
     if (this.options.combine) this.keys = new KeyTable();
     else keys.clear();
     values.clear();
+    this.heldKeyBytes = 0;
+  }
+
+  private writeSome(ids: Int32Array, input: ByteReader, held: HeldValues | undefined, writer: SegmentWriter): void {
+    const { offsets } = this.keys;
+    const { bytes } = input;
+    // This brings the entries into the cache. In a loop so short, the processor waits for many at once.
+    let sum = 0;
+    for (let i = 0; i < ids.length; i++) sum += bytes[offsets[ids[i]]] + bytes[offsets[ids[i] + 1] - 1];
+    this.fetched = sum;
+    for (let i = 0; i < ids.length; i++) {
+      const id = ids[i];
+      held?.select(id);
+      this.spilledRecords += held?.left ?? 1;
+      if (held) writer.write(this.select(input, id), held);
+      else writer.copyGroup(input, offsets[id], offsets[id + 1]);
+    }
   }
 
   /** The key ids of each partition, in order. */
@@ -166,7 +206,7 @@ export class Sorter {
     if (order.kind === 'bytes') {
       const { sortKeys } = this;
       sortKeys.clear();
-      sortKeys.output.reserve(input.bytes.length);
+      sortKeys.output.reserve(this.interning ? input.bytes.length : this.heldKeyBytes);
       for (let id = 0; id < count; id++) {
         order.sortKey(this.select(input, id), sortKeys.output);
         sortKeys.endEntry();
@@ -187,8 +227,7 @@ export class Sorter {
   }
 
   private select(input: ByteReader, id: number): ByteReader {
-    input.position = this.keys.offsets[id];
-    input.end = this.keys.offsets[id + 1];
-    return input;
+    const { offsets } = this.keys;
+    return this.interning ? input.select(offsets[id], offsets[id + 1]) : selectKey(input, offsets[id]);
   }
 }

@@ -1,6 +1,6 @@
 import { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter, type LongInput } from '../../bytes/byte-writer.js';
-import { type Column, entryCount } from '../../bytes/column.js';
+import { entryCount } from '../../bytes/column.js';
 import { lossyText } from '../../bytes/text.js';
 import { integerOption, SequenceFileError } from '../../errors.js';
 import type { RawBatch } from '../../format/batch.js';
@@ -142,17 +142,9 @@ export class MapFileWriter<K = unknown, V = unknown> {
     await this.drain();
   }
 
-  /** @internal Copies serialized records: entry `2 * i` is a key, and the next is its value. */
-  async appendPairs({ bytes, bounds }: Column): Promise<void> {
-    const [key, value] = [new ByteReader(bytes), new ByteReader(bytes)];
-    for (let i = 0; i < bounds.length; i += 4) {
-      key.position = bounds[i];
-      key.end = bounds[i + 1];
-      value.position = bounds[i + 2];
-      value.end = bounds[i + 3];
-      this.add(key, value);
-    }
-    await this.drain();
+  /** @internal Copies the record that two cursors cover, unchecked. */
+  copy(key: ByteReader, value: ByteReader): void {
+    this.add(key, value);
   }
 
   /** Adds every record. If `records` throws, the MapFile is discarded. A refused record only ends the call. */

@@ -1,4 +1,6 @@
+import { ByteReader } from '../../bytes/byte-reader.js';
 import type { Column } from '../../bytes/column.js';
+import type { RecordCopier } from '../../files/writer.js';
 import type { Sink, StorageOptions } from '../../storage/types.js';
 import type { Configuration } from '../configuration.js';
 import type { RecordTypes } from '../job.js';
@@ -30,4 +32,18 @@ export interface OutputFormat<Types extends RecordTypes | undefined = RecordType
   /** Refuses a wrong configuration, before any task starts. */
   check?(types: RecordTypes, config: Configuration): void | Promise<void>;
   open(part: OutputPart): Promise<RecordWriter>;
+}
+
+export function recordWriter(writer: RecordCopier): RecordWriter {
+  return {
+    async write({ bytes, bounds }) {
+      const [key, value] = [new ByteReader(bytes), new ByteReader(bytes)];
+      for (let i = 0; i < bounds.length; i += 4) {
+        writer.copy(key.select(bounds[i], bounds[i + 1]), value.select(bounds[i + 2], bounds[i + 3]));
+      }
+      await writer.drain();
+    },
+    close: () => writer.close(),
+    abort: (reason) => writer.abort(reason),
+  };
 }

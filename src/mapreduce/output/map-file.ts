@@ -2,7 +2,7 @@ import { BloomFilter, type BloomOptions } from '../../files/map-file/bloom.js';
 import { checkMapFileOptions, type MapFileLayoutOptions, MapFileWriter } from '../../files/map-file/writer.js';
 import type { Configuration } from '../configuration.js';
 import type { RecordTypes } from '../job.js';
-import type { OutputFormat } from './format.js';
+import { type OutputFormat, recordWriter } from './format.js';
 import { layout } from './sequence-file.js';
 import { declaredTypes, type NoTypes } from './settings.js';
 
@@ -41,12 +41,7 @@ export function mapFileOutput(own: MapFileOutputOptions & Partial<RecordTypes> =
     },
     async open({ name, types, config, create }) {
       const destination = { create: (file: string) => create(`${name}/${file}`) };
-      const writer = await MapFileWriter.start(destination, optionsFor(types, config), filterFor(config));
-      return {
-        write: (records) => writer.appendPairs(records),
-        close: () => writer.close(),
-        abort: (reason) => writer.abort(reason),
-      };
+      return recordWriter(await MapFileWriter.start(destination, optionsFor(types, config), filterFor(config)));
     },
   };
 }

@@ -5,7 +5,7 @@ import { COMPRESSIONS } from '../../format/header.js';
 import type { Configuration } from '../configuration.js';
 import type { RecordTypes } from '../job.js';
 import { FILE_OUTPUT } from '../property-names.js';
-import type { OutputFormat } from './format.js';
+import { type OutputFormat, recordWriter } from './format.js';
 import { declaredTypes, type NoTypes, outputCodec } from './settings.js';
 
 /** Hadoop's SequenceFileOutputFormat. Its properties override the options. Without types, it writes the `shuffle` ones. */
@@ -24,12 +24,7 @@ export function sequenceFileOutput(own: LayoutOptions & Partial<RecordTypes> = {
     },
     async open({ name, types, config, create }) {
       const options = optionsFor(types, config);
-      const writer = await SequenceFileWriter.create(await create(name), options);
-      return {
-        write: (records) => writer.appendPairs(records),
-        close: () => writer.close(),
-        abort: (reason) => writer.abort(reason),
-      };
+      return recordWriter(await SequenceFileWriter.create(await create(name), options));
     },
   };
 }
