@@ -48,6 +48,25 @@ export function compareRanges(
   return aEnd - aStart - (bEnd - bStart);
 }
 
+/** `compareRanges` for callers that have views, which take four bytes at a time. */
+export function compareWords(
+  a: DataView,
+  aStart: number,
+  aEnd: number,
+  b: DataView,
+  bStart: number,
+  bEnd: number,
+): number {
+  const shared = Math.min(aEnd - aStart, bEnd - bStart);
+  let i = 0;
+  while (i + 4 <= shared && a.getInt32(aStart + i) === b.getInt32(bStart + i)) i += 4;
+  for (; i < shared; i++) {
+    const difference = a.getUint8(aStart + i) - b.getUint8(bStart + i);
+    if (difference !== 0) return difference;
+  }
+  return aEnd - aStart - (bEnd - bStart);
+}
+
 export function compareBytes(a: Uint8Array, b: Uint8Array): number {
   return compareRanges(a, 0, a.length, b, 0, b.length);
 }

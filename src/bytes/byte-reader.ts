@@ -28,9 +28,12 @@ export class ByteReader {
   private window = '';
   private windowStart = 0;
 
-  constructor(bytes: Uint8Array, position = 0, end = bytes.length) {
+  constructor(bytes: Uint8Array, position?: number, end?: number);
+  /** @internal With a view of the same bytes, which is costly to make. */
+  constructor(bytes: Uint8Array, position: number, end: number, view: DataView | undefined);
+  constructor(bytes: Uint8Array, position = 0, end = bytes.length, view = viewOf(bytes)) {
     this.bytes = plain(bytes);
-    this.view = viewOf(bytes);
+    this.view = view;
     this.position = position;
     this.end = end;
   }

@@ -3,7 +3,7 @@ import { nativeSnappy } from '#native-codecs';
 import type { ByteWriter } from '../bytes/byte-writer.js';
 import type { Backend, Transform } from './codec.js';
 import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
-import { type PiecemealDecompressor, piecemeal } from './piecemeal.js';
+import { cutFrames, type Piecemeal } from './piecemeal.js';
 
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
@@ -35,8 +35,11 @@ export async function loadDecompressor(): Promise<Transform> {
   return framedDecompressor(chunkDecompressor(), MAX_RATIO);
 }
 
-export function piecemealDecompressor(): PiecemealDecompressor {
-  return piecemeal(chunkDecompressor(), declaredSize, MAX_RATIO);
+export function piecemeal(): Piecemeal {
+  return {
+    cut: (input, limit) => cutFrames(input, Math.min(limit, input.length * MAX_RATIO), declaredSize),
+    decompress: chunkDecompressor(),
+  };
 }
 
 function writeLiterals(output: ByteWriter, chunk: Uint8Array): void {

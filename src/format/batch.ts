@@ -31,8 +31,9 @@ export class RawBatch {
     readonly origin: BatchOrigin,
   ) {
     this.count = entryCount(keys);
-    this.keyInput = new ByteReader(keys.bytes);
-    this.valueInput = new ByteReader(values.bytes);
+    const view = origin.frame.kind === 'run' && origin.frame.keys.bytes === keys.bytes ? origin.frame.view : undefined;
+    this.keyInput = new ByteReader(keys.bytes, 0, 0, view);
+    this.valueInput = new ByteReader(values.bytes, 0, 0, values.bytes === keys.bytes ? view : undefined);
     this.valueInput.limitTo(this.keyInput.limitTo(origin.limits));
   }
 
@@ -119,7 +120,5 @@ export function recordOffset(run: Run, index: number): number {
 }
 
 function select(input: ByteReader, bounds: Int32Array, index: number): ByteReader {
-  input.position = bounds[2 * index];
-  input.end = bounds[2 * index + 1];
-  return input;
+  return input.select(bounds[2 * index], bounds[2 * index + 1]);
 }

@@ -2,7 +2,7 @@ import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { type Column, entryCount, entryOf, sliceColumn } from '../bytes/column.js';
 import { vintLength } from '../bytes/vint.js';
-import type { Piecemeal, PiecemealDecompressor } from '../codecs/piecemeal.js';
+import type { Piece, Piecemeal } from '../codecs/piecemeal.js';
 import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
@@ -18,15 +18,15 @@ export interface Expansion {
   readonly values: Column;
   /** Comes after these records. */
   readonly error?: SequenceFileError;
-  /** If present, it must be called for a range of the values' bytes before they are read. */
-  readonly fill?: Piecemeal['fill'];
+  /** If present, the values have only their bounds, and these hold their bytes. */
+  readonly pieces?: readonly Piece[];
 }
 
 export interface ExpandOptions {
   readonly decompressor: CodecRunner | undefined;
   readonly keysOnly: boolean;
   /** Leaves a block's values to be decompressed as they are needed. */
-  readonly piecemeal?: PiecemealDecompressor;
+  readonly piecemeal?: Piecemeal;
   readonly limits: Limits;
 }
 
@@ -60,18 +60,20 @@ async function expandBlock(
   { decompressor, keysOnly, limits, piecemeal }: ExpandOptions,
 ): Promise<Expansion> {
   if (!decompressor) throw new TypeError('a block needs a decompressor');
-  const later = piecemeal?.(entryOf(block.buffers, 3), limits.maxDecompressedBytes);
-  const [keyLengths, keys, valueLengths, values] = await decompressor.all(
-    sliceColumn(block.buffers, 0, keysOnly ? 2 : later ? 3 : 4),
+  const pieces = piecemeal?.cut(entryOf(block.buffers, 3), limits.maxDecompressedBytes);
+  const [keyLengths, keys, valueLengths, values = NO_BYTES] = await decompressor.all(
+    sliceColumn(block.buffers, 0, keysOnly ? 2 : pieces ? 3 : 4),
   );
+  const { count } = block;
+  const valuesSize = pieces?.at(-1)?.end ?? values.length;
   return {
-    keys: cutByLengths(keys, keyLengths, block.count, limits),
-    values: keysOnly ? NO_ENTRIES : cutByLengths(later?.bytes ?? values, valueLengths, block.count, limits),
-    fill: later?.fill,
+    keys: { bytes: keys, bounds: boundsOf(keyLengths, keys.length, count, limits) },
+    values: keysOnly ? NO_ENTRIES : { bytes: values, bounds: boundsOf(valueLengths, valuesSize, count, limits) },
+    pieces,
   };
 }
 
-function cutByLengths(bytes: Uint8Array, lengths: Uint8Array, count: number, limits: Limits): Column {
+function boundsOf(lengths: Uint8Array, total: number, count: number, limits: Limits): Int32Array {
   const mismatch = () =>
     new SequenceFileError('BAD_LENGTH', `the lengths in a block of ${count} records do not match its data`);
   if (count > lengths.length) throw mismatch();
@@ -83,8 +85,8 @@ function cutByLengths(bytes: Uint8Array, lengths: Uint8Array, count: number, lim
     );
   }
   const bounds = new Int32Array(2 * count);
-  if (!fillBounds(bounds, lengths, bytes.length)) throw mismatch();
-  return { bytes, bounds };
+  if (!fillBounds(bounds, lengths, total)) throw mismatch();
+  return bounds;
 }
 
 /** Returns whether the lengths are exactly enough for `bounds`, and add up to `total`. */

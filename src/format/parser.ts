@@ -25,6 +25,8 @@ export interface Run {
   readonly base: number;
   readonly keys: Column;
   readonly values: Column;
+  /** Of the bytes that both columns share. */
+  readonly view: DataView;
 }
 
 /** One block, as stored. */
@@ -115,7 +117,7 @@ export class BodyParser {
       this.position = base + valueBounds[2 * count - 1];
       const keys = { bytes, bounds: keyBounds.slice(0, 2 * count) };
       const values = { bytes, bounds: valueBounds.slice(0, 2 * count) };
-      return { kind: 'run', start: this.frameStart, end: this.position, base, keys, values };
+      return { kind: 'run', start: this.frameStart, end: this.position, base, keys, values, view };
     }
     this.position += at;
     if (at === 0) this.explainRecord(bytes, view);

@@ -1,4 +1,4 @@
-import { compareRanges } from '../bytes/arrays.js';
+import { compareWords } from '../bytes/arrays.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import type { KeyOrder } from './order.js';
 import { SEGMENT_BUFFER_BYTES, SegmentReader, SegmentWriter } from './segment.js';
@@ -93,7 +93,7 @@ export class Merger {
       const { bytes } = rank;
       bytes.length = 0;
       order.sortKey(reader.key(), bytes);
-      // Zeros after the key let comparisons take whole words.
+      // Zeros after the key fill up its prefix.
       bytes.reserve(PREFIX_BYTES);
       const { view, length } = bytes;
       view.setFloat64(length, 0);
@@ -111,21 +111,13 @@ export class Merger {
   private breakTie({ reader: x, age }: Head, { reader: y, age: otherAge }: Head): number {
     const { order } = this;
     if (order.kind === 'bytes' || !order.tiesByBytes) return age - otherAge;
-    return compareRanges(x.input.bytes, x.keyStart, x.keyEnd, y.input.bytes, y.keyStart, y.keyEnd) || age - otherAge;
+    return compareWords(x.input.view, x.keyStart, x.keyEnd, y.input.view, y.keyStart, y.keyEnd) || age - otherAge;
   }
 
   private compareRest(a: Rank, b: Rank): number {
     const { order } = this;
     if (order.kind === 'comparator') return order.compare(a.decoded, b.decoded);
-    const x = a.bytes;
-    const y = b.bytes;
-    const shared = Math.min(x.length, y.length);
-    for (let at = PREFIX_BYTES; at < shared; at += 4) {
-      const left = x.view.getUint32(at);
-      const right = y.view.getUint32(at);
-      if (left !== right) return left < right ? -1 : 1;
-    }
-    return x.length - y.length;
+    return compareWords(a.bytes.view, 0, a.bytes.length, b.bytes.view, 0, b.bytes.length);
   }
 }
 

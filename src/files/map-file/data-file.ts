@@ -1,10 +1,11 @@
 import { concat, NO_BYTES, plain } from '../../bytes/arrays.js';
 import { type Column, sliceColumn } from '../../bytes/column.js';
 import { codecs as builtin, requireCodec } from '../../codecs/builtin.js';
+import type { Piece, Piecemeal } from '../../codecs/piecemeal.js';
 import { CodecRunner } from '../../codecs/runner.js';
-import { locate, SequenceFileError } from '../../errors.js';
+import { locate, messageOf, SequenceFileError } from '../../errors.js';
 import { RawBatch } from '../../format/batch.js';
-import { type ExpandOptions, type Expansion, expand } from '../../format/expand.js';
+import { type ExpandOptions, expand } from '../../format/expand.js';
 import { BodyParser, type Frame, type ParserOptions } from '../../format/parser.js';
 import { resolveLimits } from '../../limits.js';
 import type { RangeSource } from '../../storage/types.js';
@@ -20,7 +21,8 @@ const NO_BUFFERS: Column = { bytes: NO_BYTES, bounds: new Int32Array(0) };
 
 /** Random access to the frames of a MapFile's `data`. It has no position, so calls may overlap. */
 export class DataFile {
-  private readonly fills = new WeakMap<RawBatch, Expansion['fill']>();
+  /** For a block whose values are still in the file, their pieces and the offset that those count from. */
+  private readonly stored = new WeakMap<RawBatch, { pieces: readonly Piece[]; base: number }>();
 
   private constructor(
     private readonly source: RangeSource,
@@ -42,8 +44,7 @@ export class DataFile {
     const codec = codecClass ? requireCodec(codecClass, codecs) : undefined;
     // A lookup waits for each block, so another thread would only add to its time.
     const decompressor = codec && (await CodecRunner.load(codec, settings, false));
-    const piecemeal =
-      codec === builtin.snappy ? (await import('../../codecs/snappy.js')).piecemealDecompressor() : undefined;
+    const piecemeal = codec === builtin.snappy ? (await import('../../codecs/snappy.js')).piecemeal() : undefined;
     const allowEmpty = () => canBeEmpty(keyType) && canBeEmpty(valueType);
     const parsing = { header, limits, allowEmpty, size: source.size };
     return new DataFile(source, name, parsing, { decompressor, keysOnly: false, limits, piecemeal }, cache);
@@ -52,7 +53,9 @@ export class DataFile {
   /** The frame at `start`, which probably ends by `end`. Its keys can be read; its values need `record`. */
   frameAt(start: number, end: number): Promise<RawBatch | undefined> {
     if (this.parsing.header.compression !== 'block') return this.load(start, Math.min(end - start, MAX_RUN_READ));
-    return this.cache.get(`${start} ${this.name}`, () => this.load(start, Math.min(end - start, MAX_BLOCK_READ)));
+    return this.cache.blocks.get(`${start} ${this.name}`, () =>
+      this.load(start, Math.min(end - start, MAX_BLOCK_READ)),
+    );
   }
 
   /** One record of a frame, as a batch whose bytes are the caller's to keep or change. */
@@ -60,12 +63,7 @@ export class DataFile {
     const { frame } = batch.origin;
     const origin = { ...batch.origin, skipped: index };
     if (frame.kind === 'block') {
-      try {
-        this.fills.get(batch)?.(batch.values.bounds[2 * index], batch.values.bounds[2 * index + 1]);
-      } catch (error) {
-        throw locate(error, 'BAD_COMPRESSED_DATA', { file: this.name, offset: frame.start });
-      }
-      return new RawBatch(own(batch.keyBytes(index)), own(batch.valueBytes(index)), origin);
+      return new RawBatch(own([batch.keyBytes(index)]), own(await this.valueParts(batch, index)), origin);
     }
     const one = {
       ...frame,
@@ -77,32 +75,61 @@ export class DataFile {
     return new RawBatch(keys, values, origin);
   }
 
+  private async valueParts(batch: RawBatch, index: number): Promise<Uint8Array[]> {
+    const stored = this.stored.get(batch);
+    if (!stored) return [batch.valueBytes(index)];
+    const [start, end] = batch.values.bounds.subarray(2 * index);
+    const parts = [];
+    for (const piece of stored.pieces) {
+      if (piece.end <= start || piece.start >= end) continue;
+      const offset = stored.base + piece.storedStart;
+      const bytes = await this.cache.pieces.get(`${offset} ${this.name}`, () => this.loadPiece(offset, piece, batch));
+      parts.push(bytes.subarray(Math.max(start - piece.start, 0), end - piece.start));
+    }
+    return parts;
+  }
+
+  private async loadPiece(offset: number, piece: Piece, { origin }: RawBatch): Promise<Uint8Array> {
+    const length = piece.storedEnd - piece.storedStart;
+    let chunk = NO_BYTES;
+    try {
+      while (chunk.length < length)
+        chunk = extended(chunk, await this.source.read(offset + chunk.length, length - chunk.length));
+    } catch (error) {
+      throw locate(error, 'IO_ERROR', { file: this.name });
+    }
+    try {
+      return (this.expanding.piecemeal as Piecemeal).decompress(chunk, piece.end - piece.start).slice();
+    } catch (error) {
+      const reason = `the compressed data is damaged (${messageOf(error)})`;
+      throw new SequenceFileError('BAD_COMPRESSED_DATA', reason, { file: this.name, offset: origin.frame.start });
+    }
+  }
+
   private async load(start: number, likelyLength: number): Promise<RawBatch | undefined> {
-    const { source } = this;
+    const { size } = this.source;
     const parser = new BodyParser(this.parsing, start);
     try {
       let bytes = NO_BYTES;
       let frame: Frame | undefined;
       while (!frame) {
         const { position, needed } = parser;
-        if (position >= source.size) return undefined;
+        if (position >= size) return undefined;
+        if (needed > size - position) throw parser.truncated(size - position);
         while (bytes.length < needed) {
-          const length = Math.min(Math.max(needed, likelyLength), source.size - position) - bytes.length;
-          if (length <= 0) throw parser.truncated(bytes.length);
-          const reading = source.read(position + bytes.length, length);
-          const part = plain(reading instanceof Uint8Array ? reading : await reading);
-          if (part.length === 0) throw new SequenceFileError('FILE_CHANGED', 'the file shrank after it was opened');
-          bytes = bytes.length === 0 ? part : concat([bytes, part]);
+          const length = Math.min(Math.max(needed, likelyLength), size - position) - bytes.length;
+          const part = this.source.read(position + bytes.length, length);
+          // A local file answers at once, and a lookup is short enough for one promise to matter.
+          bytes = extended(bytes, part instanceof Uint8Array ? part : await part);
         }
         frame = parser.parse(bytes);
         if (!frame) bytes = bytes.subarray(parser.position - position);
       }
       if (frame.kind === 'run') return this.batchOf(frame, frame);
-      const expansion = await expand(frame, 0, this.expanding);
-      if (expansion.error) throw expansion.error;
-      // The stored bytes stay only while values may still need them.
-      const batch = this.batchOf(expansion.fill ? frame : { ...frame, buffers: NO_BUFFERS }, expansion);
-      this.fills.set(batch, expansion.fill);
+      const { error, pieces, ...columns } = await expand(frame, 0, this.expanding);
+      if (error) throw error;
+      const batch = this.batchOf({ ...frame, buffers: NO_BUFFERS }, columns);
+      if (pieces) this.stored.set(batch, { pieces, base: frame.start + frame.buffers.bounds[6] });
       return batch;
     } catch (error) {
       throw locate(error, 'IO_ERROR', { file: this.name });
@@ -115,6 +142,12 @@ export class DataFile {
   }
 }
 
-function own(bytes: Uint8Array): Column {
-  return { bytes: bytes.slice(), bounds: Int32Array.of(0, bytes.length) };
+function extended(bytes: Uint8Array, part: Uint8Array): Uint8Array {
+  if (part.length === 0) throw new SequenceFileError('FILE_CHANGED', 'the file shrank after it was opened');
+  return bytes.length === 0 ? plain(part) : concat([bytes, part]);
+}
+
+function own(parts: Uint8Array[]): Column {
+  const bytes = concat(parts);
+  return { bytes, bounds: Int32Array.of(0, bytes.length) };
 }

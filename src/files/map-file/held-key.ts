@@ -1,7 +1,6 @@
-import { compareRanges } from '../../bytes/arrays.js';
+import { compareWords, doubled } from '../../bytes/arrays.js';
 import { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
-import { ColumnWriter, entryCount } from '../../bytes/column.js';
 import { type Serializer, writeKey } from '../../format/encoder.js';
 import type { KeyOrder } from '../../sort/order.js';
 
@@ -23,9 +22,7 @@ export class KeyBuffer {
     output.length = 0;
     writeKey(type, output, key);
     if (this.input.bytes !== output.bytes) this.input = new ByteReader(output.bytes);
-    this.input.position = 0;
-    this.input.end = output.length;
-    return this.input;
+    return this.input.select(0, output.length);
   }
 }
 
@@ -50,37 +47,31 @@ export class HeldKey {
     if (order.kind === 'comparator') return order.compare(this.decoded, order.read(other));
     scratch.length = 0;
     order.sortKey(other, scratch);
-    return compareRanges(sortKey.bytes, 0, sortKey.length, scratch.bytes, 0, scratch.length);
+    return compareWords(sortKey.view, 0, sortKey.length, scratch.view, 0, scratch.length);
   }
 }
 
 /** Many keys in the form of `HeldKey`. Sort keys share one array. */
 export class KeyList {
-  private readonly sortKeys = new ColumnWriter();
-  private column = this.sortKeys.written();
+  count = 0;
+  private readonly sortKeys = new ByteWriter();
+  private offsets = new Int32Array(16);
   private readonly decoded: unknown[] = [];
 
   constructor(private readonly order: KeyOrder) {}
 
   add(key: ByteReader): void {
     const { order, sortKeys } = this;
-    if (order.kind === 'bytes') {
-      order.sortKey(key, sortKeys.output);
-      sortKeys.endEntry();
-    } else {
-      this.decoded.push(order.read(detached(key)));
-    }
+    if (order.kind === 'bytes') order.sortKey(key, sortKeys);
+    else this.decoded.push(order.read(detached(key)));
+    if (++this.count === this.offsets.length) this.offsets = doubled(this.offsets);
+    this.offsets[this.count] = sortKeys.length;
   }
 
-  /** Call it after the last `add`. */
-  finish(): void {
-    this.column = this.sortKeys.take();
-  }
-
-  /** How many of the keys, which are sorted, are less than `key`. */
-  countBefore(key: HeldKey): number {
-    let low = 0;
-    let high = this.decoded.length + entryCount(this.column);
+  /** The first place in a sorted range whose key is not less than `key`. */
+  countBefore(key: HeldKey, from = 0, to = this.count): number {
+    let low = from;
+    let high = to;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.compare(key, middle) > 0) low = middle + 1;
@@ -91,9 +82,8 @@ export class KeyList {
 
   /** Negative if `key` comes before the key at `index`. */
   compare({ sortKey, decoded }: HeldKey, index: number): number {
-    const { order } = this;
+    const { order, offsets } = this;
     if (order.kind === 'comparator') return order.compare(decoded, this.decoded[index]);
-    const { bytes, bounds } = this.column;
-    return compareRanges(sortKey.bytes, 0, sortKey.length, bytes, bounds[2 * index], bounds[2 * index + 1]);
+    return compareWords(sortKey.view, 0, sortKey.length, this.sortKeys.view, offsets[index], offsets[index + 1]);
   }
 }

@@ -54,7 +54,6 @@ export class KeyIndex {
     }
     if (fault) throw badIndex(path, `the index does not fit the data: ${fault}`);
     if (offsets.length === 0 && size > header.length) throw badIndex(path, 'the index was cut short after its header');
-    keys.finish();
     return new KeyIndex(path, keys, Float64Array.from(offsets));
   }
 

@@ -51,13 +51,15 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
   /** The Writable that decodes values. */
   readonly valueType: Writable<V, unknown>;
   private readonly buffer = new KeyBuffer();
-  private readonly landmarks = new Map<number, Landmarks>();
+  private landmarks: Landmarks | undefined;
   private spare: HeldKey | undefined;
   private closed = false;
 
   /** @internal */
   constructor(private readonly parts: Parts<K, V>) {
     ({ header: this.header, keyType: this.keyType, valueType: this.valueType } = parts.described);
+    if (this.header.compression !== 'block')
+      this.landmarks = new Landmarks(parts.index.offsets.length, parts.order, parts.cache);
   }
 
   /** Loads the index, and holds the data open until `close`. */
@@ -126,7 +128,7 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
   async close(): Promise<void> {
     this.closed = true;
     this.parts.cache.clear();
-    this.landmarks.clear();
+    this.landmarks = undefined;
     await this.parts.source.release?.();
   }
 
@@ -166,7 +168,7 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
     this.spare = undefined;
     try {
       const entry = index.entryBefore(key);
-      const near = this.landmarks.get(entry)?.rangeFor(key);
+      const near = this.landmarks?.rangeFor(entry, key);
       let offset = near?.start ?? (entry < 0 ? this.header.length : offsets[entry]);
       let before: Place | undefined;
       for (let next = entry + 1; ; ) {
@@ -178,7 +180,7 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
         const at = this.countBefore(batch, key);
         if (at > 0) before = { batch, index: at - 1 };
         else if (entry >= 0 && !before) throw badIndex(index.path, `the entry for offset ${offset} has a wrong key`);
-        if (!near && entry >= 0 && offset === offsets[entry]) this.noteLandmarks(entry, batch);
+        if (!near && entry >= 0 && offset === offsets[entry]) this.landmarks?.note(entry, batch);
         if (at < batch.count) {
           if (closest === 'after' || this.compare(key, batch, at) === 0) return { batch, index: at };
           break;
@@ -193,12 +195,6 @@ export class MapFileReader<K = unknown, V = unknown> implements AsyncIterable<Ke
       // A read that was under way at `close` may have taken the file again.
       if (this.closed) await source.release?.();
     }
-  }
-
-  private noteLandmarks(entry: number, batch: RawBatch): void {
-    const { cache, order } = this.parts;
-    if (this.header.compression === 'block' || this.landmarks.has(entry)) return;
-    if (cache.reserve(Landmarks.sizeFor(batch))) this.landmarks.set(entry, new Landmarks(batch, order));
   }
 
   /** How many of a batch's keys are less than `key`. */
