@@ -1,4 +1,4 @@
-import { decodeAscii, decodeUtf8, isUtf8 } from '#utf8';
+import { decodeAscii, decodeValidUtf8 } from '#utf8';
 import { SequenceFileError } from '../errors.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../limits.js';
 import { isAsciiRange, plain, viewOf } from './arrays.js';
@@ -200,8 +200,8 @@ export class ByteReader {
       const reason = `a text of ${end - start} bytes is too long for a string; read it with TextAsBytes`;
       throw new SequenceFileError('LIMIT_EXCEEDED', reason);
     }
-    const text = decodeUtf8(this.bytes, start, end);
-    if (text.includes('\ufffd') && !isUtf8(this.bytes.subarray(start, end))) throw notUtf8();
+    const text = decodeValidUtf8(this.bytes, this.view, start, end);
+    if (text === undefined) throw notUtf8();
     return text;
   }
 

@@ -3,10 +3,13 @@ import { invalidValue, SequenceFileError } from '../errors.js';
 import { MAX_INT } from '../limits.js';
 import { isBytes, NO_BYTES, viewOf } from './arrays.js';
 import type { ByteReader } from './byte-reader.js';
+import { copyDoubles } from './copy.js';
+import { putUnits } from './units.js';
 import { putVInt, vintSize } from './vint.js';
 
 // Below these lengths a loop beats a call into the runtime.
 const SHORT_TEXT = 24;
+const SHORT_WIDE_TEXT = 256;
 const SHORT_COPY = 256;
 
 /** A 64-bit integer, as writing takes it. The object form is a `Long` of the `long` package. */
@@ -243,6 +246,9 @@ export class ByteWriter {
   private encode(text: string, at: number): number {
     const characters = text.length;
     this.reserve(at - this.length + 3 * characters + 4);
+    const isWide = characters > 0 && characters <= SHORT_WIDE_TEXT && text.charCodeAt(characters >> 1) > 0xff;
+    const end = isWide ? putUnits(text, this.view, at) : -1;
+    if (end >= 0) return end - at;
     const count = encodeUtf8(text, this.bytes, at);
     if (count !== characters && !text.isWellFormed()) throw invalidValue('a string without lone surrogates', text);
     return count;
@@ -260,37 +266,6 @@ export class ByteWriter {
     this.bytes = bytes;
     this.view = viewOf(bytes);
   }
-}
-
-/** Copies eight bytes at a time, and gives up at a NaN, whose bits may change on the way. */
-function copyDoubles(from: DataView, start: number, to: DataView, at: number, count: number): boolean {
-  if (count >= 32) return copyQuads(from, start, to, at, count);
-  const last = count - 8;
-  for (let i = 0; i < last; i += 8) {
-    const word = from.getFloat64(start + i, true);
-    if (Number.isNaN(word)) return false;
-    to.setFloat64(at + i, word, true);
-  }
-  const word = from.getFloat64(start + last, true);
-  to.setFloat64(at + last, word, true);
-  return !Number.isNaN(word);
-}
-
-function copyQuads(from: DataView, start: number, to: DataView, at: number, count: number): boolean {
-  for (let i = 0; i < count; i += 32) {
-    const source = (start + Math.min(i, count - 32)) | 0;
-    const target = (source - start + at) | 0;
-    const a = from.getFloat64(source, true);
-    const b = from.getFloat64((source + 8) | 0, true);
-    const c = from.getFloat64((source + 16) | 0, true);
-    const d = from.getFloat64((source + 24) | 0, true);
-    if (Number.isNaN(a + b + (c + d))) return false;
-    to.setFloat64(target, a, true);
-    to.setFloat64((target + 8) | 0, b, true);
-    to.setFloat64((target + 16) | 0, c, true);
-    to.setFloat64((target + 24) | 0, d, true);
-  }
-  return true;
 }
 
 export function checkBytes(value: unknown): Uint8Array {

@@ -51,7 +51,7 @@ export class ColumnWriter {
   take(): Column {
     const { bytes, bounds } = this.written();
     this.clear();
-    return { bytes: this.output.bytes.length === 0 ? bytes : bytes.slice(), bounds: bounds.slice() };
+    return { bytes: this.output.bytes.length === 0 ? bytes : new Uint8Array(bytes), bounds: bounds.slice() };
   }
 
   clear(): void {

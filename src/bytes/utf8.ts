@@ -1,12 +1,24 @@
 // The portable half of `#utf8`; `node/utf8.ts` has the same exports.
 
+import { viewOf } from './arrays.js';
+
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const singleByte = new TextDecoder('latin1');
 const encoder = new TextEncoder();
 
 /** Decodes UTF-8, with U+FFFD for what is malformed. */
 export function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
   return utf8.decode(bytes.subarray(start, end));
+}
+
+/** Gives nothing for what is malformed. `view` covers the same memory as `bytes`. */
+export function decodeValidUtf8(bytes: Uint8Array, _view: DataView, start: number, end: number): string | undefined {
+  try {
+    return strict.decode(bytes.subarray(start, end));
+  } catch {
+    return undefined;
+  }
 }
 
 /** One character for each byte. Only the ASCII ones are meaningful. */
@@ -20,12 +32,7 @@ export function encodeUtf8(text: string, bytes: Uint8Array, start: number): numb
 }
 
 export function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
+  return decodeValidUtf8(bytes, viewOf(bytes), 0, bytes.length) !== undefined;
 }
 
 export function toBase64(bytes: Uint8Array): string {

@@ -1,9 +1,9 @@
-import { snappyCompressor, snappyUncompressor } from 'hysnappy';
 import { nativeSnappy } from '#native-codecs';
 import type { ByteWriter } from '../bytes/byte-writer.js';
 import type { Backend, Transform } from './codec.js';
 import { type ChunkDecompressor, framedCompressor, framedDecompressor } from './framing.js';
 import { cutFrames, type Piecemeal } from './piecemeal.js';
+import { portableCompressor, portableDecompressor } from './wasm/snappy.js';
 
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
@@ -12,14 +12,14 @@ const MAX_PORTABLE_CHUNK = 512;
 
 export async function loadCompressor(backend: Backend): Promise<Transform> {
   const native = backend === 'auto' ? await nativeSnappy() : undefined;
-  const portable = snappyCompressor();
+  const portable = portableCompressor();
   const compress = (chunk: Uint8Array) => (native && chunk.length > MAX_PORTABLE_CHUNK ? native : portable)(chunk);
   return framedCompressor(compress, writeLiterals, CHUNK_SIZE);
 }
 
-/** WebAssembly decodes faster than the native library does, so both back ends use it. */
+/** The native library allocates each result, which costs what it gains, so both back ends use WebAssembly. */
 export function chunkDecompressor(): ChunkDecompressor {
-  const uncompress = snappyUncompressor();
+  const uncompress = portableDecompressor();
   return (chunk, maxSize) => {
     const size = declaredSize(chunk);
     if (size > maxSize) throw new Error('a chunk is larger than its frame');

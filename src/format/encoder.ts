@@ -6,17 +6,15 @@ import type { CodecRunner } from '../codecs/runner.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { type Limits, limitExceeded } from '../limits.js';
 import type { Writable } from '../writables/writable.js';
-import type { Framer } from './framer.js';
+import { CHUNK_BYTES, type Framer } from './framer.js';
 import { type Compression, MARKER_LENGTH } from './header.js';
 
-const PLAIN_CHUNK_BYTES = 512 * 1024;
-const RECORD_CHUNK_BYTES = 64 * 1024;
+// Each short value costs the codec a call, so these make about as much work as a chunk of long ones.
+const RECORD_CHUNK_RECORDS = 2048;
 // Empty records never fill a block.
 const MAX_CHUNK_RECORDS = 2 ** 22;
 // What a record may cost a block's reader besides its own bytes, with a margin.
 const RECORD_OVERHEAD = 64;
-// Room for the record that crosses a chunk's size.
-const SLACK = 16 * 1024;
 
 /** The part of a Writable that encoding needs. */
 export type Serializer<In> = Pick<Writable<unknown, In>, 'className' | 'write'>;
@@ -70,7 +68,9 @@ export abstract class Encoder {
   abstract cut(more: boolean): Chunk;
 
   /** Takes back a chunk's bytes, which the sink has finished with. */
-  recycle(_bytes: Uint8Array): void {}
+  recycle(bytes: Uint8Array): void {
+    this.framer.recycle(bytes);
+  }
 
   /** Compression can enlarge what was just within the limit, and a reader would refuse the result. */
   protected checkStored(what: string, size: number): void {
@@ -114,8 +114,6 @@ function refused(error: unknown, side: string, type: Serializer<unknown>): Seque
 
 /** NONE: records are serialized straight into their place in the file. */
 class PlainEncoder extends Encoder {
-  private readonly spare: Uint8Array[] = [];
-
   get pendingBytes(): number {
     return this.framer.output.length;
   }
@@ -135,7 +133,7 @@ class PlainEncoder extends Encoder {
       framer.rewind(before, syncState);
       throw error;
     }
-    this.isFull = output.length >= PLAIN_CHUNK_BYTES;
+    this.isFull = output.length >= CHUNK_BYTES;
   }
 
   sync(): void {
@@ -147,13 +145,9 @@ class PlainEncoder extends Encoder {
   }
 
   cut(more: boolean): Chunk {
-    const bytes = this.framer.take(more ? (this.spare.pop() ?? new Uint8Array(PLAIN_CHUNK_BYTES + SLACK)) : undefined);
+    const bytes = this.framer.take(more);
     this.isFull = false;
     return Promise.resolve(() => [bytes]);
-  }
-
-  override recycle({ buffer }: Uint8Array): void {
-    if (buffer.byteLength === PLAIN_CHUNK_BYTES + SLACK) this.spare.push(new Uint8Array(buffer));
   }
 }
 
@@ -198,7 +192,8 @@ abstract class StagingEncoder extends Encoder {
 
 /** RECORD: each value is compressed alone. */
 class RecordEncoder extends StagingEncoder {
-  protected readonly chunkBytes = RECORD_CHUNK_BYTES;
+  protected readonly chunkBytes = CHUNK_BYTES;
+  protected override readonly chunkRecords = RECORD_CHUNK_RECORDS;
   /** What must happen before a record is laid out, by its index in the chunk. */
   private steps = new Map<number, (() => void)[]>();
 
@@ -215,7 +210,7 @@ class RecordEncoder extends StagingEncoder {
     this.steps.set(count, [...(this.steps.get(count) ?? []), step]);
   }
 
-  async cut(): Chunk {
+  async cut(more: boolean): Chunk {
     const { framer, steps } = this;
     const keys = this.keys.take();
     const compressing = this.compressor.some(this.values.written());
@@ -238,7 +233,7 @@ class RecordEncoder extends StagingEncoder {
         framer.endRecord(keyStart, keyEnd);
       }
       runAll(steps.get(entryCount(keys)));
-      return [framer.take()];
+      return [framer.take(more)];
     };
   }
 }
@@ -318,6 +313,10 @@ function writeLengths(bounds: Int32Array, output: ByteWriter): void {
   output.reserve(3 * bounds.length);
   const { bytes } = output;
   let at = output.length;
-  for (let i = 0; i < bounds.length; i += 2) at = putVInt(bytes, at, bounds[i + 1] - bounds[i]);
+  for (let i = 0; i < bounds.length; i += 2) {
+    const length = bounds[i + 1] - bounds[i];
+    if (length < 128) bytes[at++] = length;
+    else at = putVInt(bytes, at, length);
+  }
   output.length = at;
 }

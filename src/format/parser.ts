@@ -11,6 +11,9 @@ export const RECORD_PREFIX = 8;
 // A run stays in the cache while it is decoded, and is long enough to be worth another thread.
 const MAX_RUN_RECORDS = 4096;
 const MAX_RUN_BYTES = 128 * 1024;
+// Large records cost little each, so it takes more bytes of them to be worth a batch.
+const FEW_RECORDS = 16;
+const MAX_FEW_BYTES = 512 * 1024;
 
 const keyBounds = new Int32Array(2 * MAX_RUN_RECORDS);
 const valueBounds = new Int32Array(2 * MAX_RUN_RECORDS);
@@ -91,7 +94,11 @@ export class BodyParser {
     const available = Math.min(bytes.length, MAX_INT);
     let at = 0;
     let count = 0;
-    while (at + RECORD_PREFIX <= available && count < MAX_RUN_RECORDS && at < MAX_RUN_BYTES) {
+    while (
+      at + RECORD_PREFIX <= available &&
+      count < MAX_RUN_RECORDS &&
+      at < (count < FEW_RECORDS ? MAX_FEW_BYTES : MAX_RUN_BYTES)
+    ) {
       const length = view.getInt32(at);
       const keyLength = view.getInt32(at + 4);
       const keyStart = at + RECORD_PREFIX;

@@ -3,6 +3,12 @@
 import { chmodSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
+const embedded = (path: string) => /AGFzbQ[\w+/=]+/.exec(readFileSync(path, 'utf8'))?.[0];
+const hysnappy = (name: string) => ({
+  wasm: embedded(`node_modules/hysnappy/js/${name}.js`),
+  notice: readFileSync('node_modules/hysnappy/LICENSE', 'utf8'),
+});
+
 // These libraries' own loaders fetch a file or import Node's modules, so they break in bundles and browsers.
 // Their WebAssembly becomes plain modules instead, each beside its licence.
 const libraries = {
@@ -18,9 +24,12 @@ const libraries = {
   },
   // The build above cannot stream. This one can, but its own wrapper overlooks errors.
   'zstd-stream': {
-    wasm: /AGFzbQ[\w+/=]+/.exec(readFileSync('node_modules/zstddec/dist/zstddec-stream.mjs', 'utf8'))?.[0],
+    wasm: embedded('node_modules/zstddec/dist/zstddec-stream.mjs'),
     notice: readFileSync('node_modules/zstddec/LICENSE', 'utf8'),
   },
+  // This loader works, but allocates each result, which costs as much as decoding it.
+  snappy: hysnappy('uncompress'),
+  'snappy-compress': hysnappy('compress'),
 };
 
 for (const [name, { wasm, notice }] of Object.entries(libraries)) {

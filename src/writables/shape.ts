@@ -66,7 +66,11 @@ export function checkList(value: unknown): readonly unknown[] {
 /** Refuses a member that would be lost. */
 export function checkMembers(value: unknown, names: readonly string[]): Record<string, unknown> {
   if (typeof value !== 'object' || value === null) throw invalidValue(`an object with ${names.join(', ')}`, value);
-  const extra = Object.keys(value).find((name) => !names.includes(name));
-  if (extra !== undefined) throw invalidValue(`only the members ${names.join(', ')}`, extra);
+  for (const name in value) {
+    let at = 0;
+    while (at < names.length && names[at] !== name) at++;
+    if (at === names.length && Object.hasOwn(value, name))
+      throw invalidValue(`only the members ${names.join(', ')}`, name);
+  }
   return value as Record<string, unknown>;
 }

@@ -1,6 +1,7 @@
-import { Buffer, isAscii } from 'node:buffer';
+import { Buffer, isAscii, isUtf8 } from 'node:buffer';
+import { getUnits } from '../units.js';
 
-export { isUtf8 } from 'node:buffer';
+export { isUtf8 };
 
 // What Buffer's toString and write dispatch to. They take any Uint8Array and cost half as much a call.
 const { utf8Slice, ucs2Slice, latin1Slice, base64Slice, utf8Write } = Buffer.prototype as {
@@ -17,27 +18,14 @@ const unitBytes = new Uint8Array(units.buffer);
 const isLittleEndian = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
 
 export function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
-  const isWide = end - start <= SHORT_TEXT || (end - start <= units.length && !isAscii(bytes.subarray(start, end)));
-  const count = isWide && isLittleEndian ? toUnits(bytes, start, end) : -1;
-  return count < 0 ? utf8Slice.call(bytes, start, end) : ucs2Slice.call(unitBytes, 0, 2 * count);
+  return utf8Slice.call(bytes, start, end);
 }
 
-/** Fills `units`, three times as fast as Node 20 decodes Chinese. It gives -1 at a 4-byte or malformed sequence. */
-function toUnits(bytes: Uint8Array, start: number, end: number): number {
-  let count = 0;
-  for (let at = start; at < end; ) {
-    let unit = bytes[at++];
-    if (unit >= 0xe0) {
-      if (unit >= 0xf0 || at + 2 > end || (bytes[at] & 0xc0) !== 0x80 || (bytes[at + 1] & 0xc0) !== 0x80) return -1;
-      unit = ((unit & 0x0f) << 12) | ((bytes[at++] & 0x3f) << 6) | (bytes[at++] & 0x3f);
-      if (unit < 0x800 || (unit & 0xf800) === 0xd800) return -1;
-    } else if (unit >= 0x80) {
-      if (unit < 0xc2 || at === end || (bytes[at] & 0xc0) !== 0x80) return -1;
-      unit = ((unit & 0x1f) << 6) | (bytes[at++] & 0x3f);
-    }
-    units[count++] = unit;
-  }
-  return count;
+export function decodeValidUtf8(bytes: Uint8Array, view: DataView, start: number, end: number): string | undefined {
+  const isWide = end - start <= SHORT_TEXT || (end - start <= units.length && !isAscii(bytes.subarray(start, end)));
+  const count = isWide && isLittleEndian && end + 3 <= bytes.length ? getUnits(view, start, end, units) : -1;
+  if (count >= 0) return ucs2Slice.call(unitBytes, 0, 2 * count);
+  return isUtf8(bytes.subarray(start, end)) ? utf8Slice.call(bytes, start, end) : undefined;
 }
 
 export function decodeAscii(bytes: Uint8Array, start: number, end: number): string {

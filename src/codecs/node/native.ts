@@ -47,7 +47,8 @@ export async function nativeZlib({ gzip, deflate }: ZlibMode): Promise<ZlibStrea
 
 export async function nativeSnappy(): Promise<ChunkCompressor | undefined> {
   const snappy = optional<typeof import('snappy')>('snappy');
-  return snappy && ((chunk) => snappy.compressSync(chunk));
+  // The library's own buffers are freed only from the event loop, and so take ever new memory.
+  return snappy && ((chunk) => snappy.compressSync(chunk, { copyOutputData: true }));
 }
 
 export async function nativeLz4(): Promise<{ compress: ChunkCompressor; decompress: ChunkDecompressor } | undefined> {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
-import { NO_BYTES } from '../../bytes/arrays.js';
+import { NO_BYTES, plain } from '../../bytes/arrays.js';
 import { SequenceFileError } from '../../errors.js';
 import type { ByteStream, RangeSource } from '../types.js';
 import { attempt, fileError } from './errors.js';
@@ -52,16 +52,14 @@ class LocalFile implements RangeSource {
     const descriptor = this.descriptor ?? attempt(this.name, () => this.open());
     const bytes = this.allocate(length);
     if (length <= MAX_SYNCHRONOUS_BYTES) {
-      return bytes.subarray(
-        0,
-        attempt(this.name, () => fs.readSync(descriptor, bytes, 0, length, offset)),
-      );
+      const count = attempt(this.name, () => fs.readSync(descriptor, bytes, 0, length, offset));
+      return filledTo(count, bytes);
     }
     const reading = new Promise<Uint8Array>((done, fail) => {
       fs.read(descriptor, bytes, 0, length, offset, (error, count) => {
         this.reads.delete(reading);
         if (error) fail(fileError(error, this.name));
-        else done(bytes.subarray(0, count));
+        else done(filledTo(count, bytes));
       });
     });
     this.reads.add(reading);
@@ -78,7 +76,7 @@ class LocalFile implements RangeSource {
 
   /** Small reads take their memory from a slab, since an allocation costs as much as the read. None is used twice. */
   private allocate(length: number): Uint8Array {
-    if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return new Uint8Array(length);
+    if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return plain(Buffer.allocUnsafeSlow(length));
     if (this.slabUsed + length > this.slab.byteLength) {
       this.slab = new ArrayBuffer(SLAB_BYTES);
       this.slabUsed = 0;
@@ -98,4 +96,9 @@ class LocalFile implements RangeSource {
     this.descriptor = descriptor;
     return descriptor;
   }
+}
+
+/** The rest may be uninitialized memory, which nobody must reach through `buffer`. */
+function filledTo(count: number, bytes: Uint8Array): Uint8Array {
+  return count === bytes.length ? bytes : bytes.fill(0, count).subarray(0, count);
 }

@@ -14,9 +14,16 @@ const BUILT_IN = (
   .map((name) => IO + name);
 const BUILT_IN_IDS = new Map(BUILT_IN.map((name, index) => [name, FIRST_BUILT_IN + index]));
 
-interface Member {
+/** The class of a key or a value. */
+export interface Member {
   name: string;
   type: AnyWritable;
+  /** Its id in every map, or 0 if each map must declare it. */
+  builtInId: number;
+}
+
+export function memberOf(classes: Classes, name: string): Member {
+  return { name, type: memberType(classes, name), builtInId: BUILT_IN_IDS.get(name) ?? 0 };
 }
 
 /** The names of the classes that one map declares, by id. */
@@ -42,7 +49,7 @@ export function memberFinder(classes: Classes): (id: number, declared: Declared)
   const find = (id: number, declared: Declared) => {
     const name = declared[id] ?? BUILT_IN[id - FIRST_BUILT_IN];
     if (name === undefined) throw badRecord(`the class id ${id} is not in the map's class table`);
-    const member = { name, type: memberType(classes, name) };
+    const member = memberOf(classes, name);
     if (declared[id] === undefined) builtIn[id] = member;
     return member;
   };
@@ -52,14 +59,13 @@ export function memberFinder(classes: Classes): (id: number, declared: Declared)
 // Hadoop reads every record into the same map, which fails if an id changes its class. So ids last as long as the output.
 const tables = new WeakMap<ByteWriter, string[]>();
 
-/** Writes a table that has each of `names`, and returns their ids. */
-export function writeClassTable(output: ByteWriter, names: readonly string[]): number[] {
-  const builtInIds = names.map((name) => BUILT_IN_IDS.get(name) ?? 0);
-  if (!builtInIds.includes(0)) {
+/** Writes a table that has each of `members`, and returns the names in it. An id is a name's place, from 1. */
+export function writeClassTable(output: ByteWriter, members: readonly Member[]): Declared {
+  if (members.every(({ builtInId }) => builtInId > 0)) {
     output.put(0);
-    return builtInIds;
+    return NONE;
   }
-  const needed = new Set(names.filter((name) => !BUILT_IN_IDS.has(name)));
+  const needed = new Set(members.filter(({ builtInId }) => builtInId === 0).map(({ name }) => name));
   if (needed.size > MAX_CLASSES) throw invalidValue(`at most ${MAX_CLASSES} further classes in a map`, needed.size);
   let table = [...new Set([...(tables.get(output) ?? []), ...needed])];
   if (table.length > MAX_CLASSES) table = [...needed];
@@ -70,5 +76,5 @@ export function writeClassTable(output: ByteWriter, names: readonly string[]): n
     output.put(id);
     output.writeUTF(table[id - 1]);
   }
-  return names.map((name, index) => builtInIds[index] || table.indexOf(name) + 1);
+  return table;
 }

@@ -4,7 +4,7 @@ import type { ByteWriter } from '../../bytes/byte-writer.js';
 import { invalidValue, SequenceFileError } from '../../errors.js';
 import { checkList, checkMembers } from '../shape.js';
 import { serialize, serializedOperations } from '../writable.js';
-import { memberFinder, readClassTable, writeClassTable } from './class-table.js';
+import { type Member, memberFinder, memberOf, readClassTable, writeClassTable } from './class-table.js';
 import {
   type Classes,
   type Composite,
@@ -31,12 +31,15 @@ export interface MapEntry {
 /** A map, as writing takes it. A string, bigint, boolean, Uint8Array or null needs no class. */
 export type MapInput = readonly (Pick<MapEntry, 'key' | 'value'> & Partial<MapEntry>)[] | ReadonlyMap<unknown, unknown>;
 
-const TEXT = `${IO}Text`;
+const TEXT = 'org.apache.hadoop.io.Text';
 const MEMBERS = ['key', 'value', 'keyClass', 'valueClass'];
 
+function listOf(map: unknown): readonly unknown[] {
+  return map instanceof Map ? Array.from(map, ([key, value]) => ({ key, value })) : checkList(map);
+}
+
 function entriesOf(classes: Classes, map: unknown): MapEntry[] {
-  const entries = map instanceof Map ? Array.from(map, ([key, value]) => ({ key, value })) : checkList(map);
-  return entries.map((entry) => {
+  return listOf(map).map((entry) => {
     const { key, value, keyClass, valueClass } = checkMembers(entry, MEMBERS);
     return { key, value, keyClass: classOf(classes, keyClass, key), valueClass: classOf(classes, valueClass, value) };
   });
@@ -76,24 +79,45 @@ function inKeyOrder(classes: Classes, entries: MapEntry[]): MapEntry[] {
     .map(({ entry }) => entry);
 }
 
-function writeEntries(classes: Classes, output: ByteWriter, entries: MapEntry[]): void {
-  const names: string[] = [];
-  for (const { keyClass, valueClass } of entries) names.push(keyClass, valueClass);
-  const ids = writeClassTable(output, names);
+function entryWriter(classes: Classes): (output: ByteWriter, entries: readonly unknown[]) => void {
+  const known = new Map<unknown, Member>();
+  const memberFor = (given: unknown, value: unknown) => {
+    const name = given === undefined ? classOf(classes, given, value) : given;
+    const member = known.get(name);
+    if (member) return member;
+    known.set(name, memberOf(classes, classOf(classes, given, value)));
+    return known.get(name) as Member;
+  };
+  return (output, entries) => {
+    const members = new Array<Member>(2 * entries.length);
+    for (let index = 0; index < entries.length; index++) {
+      const { key, value, keyClass, valueClass } = checkMembers(entries[index], MEMBERS);
+      members[2 * index] = memberFor(keyClass, key);
+      members[2 * index + 1] = memberFor(valueClass, value);
+    }
+    writeEntries(output, entries as MapEntry[], members);
+  };
+}
+
+/** `members` has the class of each key and each value in turn. */
+function writeEntries(output: ByteWriter, entries: readonly MapEntry[], members: readonly Member[]): void {
+  const declared = writeClassTable(output, members);
+  const put = ({ name, type, builtInId }: Member, value: unknown) => {
+    output.put(builtInId || declared.indexOf(name) + 1);
+    type.write(output, value);
+  };
   output.writeInt(entries.length);
-  const seen: unknown[] = [];
+  const seen = new Array<unknown>(entries.length);
   for (let index = 0; index < entries.length; index++) {
-    const { key, value, keyClass, valueClass } = entries[index];
-    const keyType = memberType(classes, keyClass);
+    const { key, value } = entries[index];
+    const { name, type } = members[2 * index];
     const start = output.length;
-    output.put(ids[2 * index]);
-    keyType.write(output, key);
+    put(members[2 * index], key);
     // Hadoop would drop the first of two equal keys. Those of a class without a hash code are never equal.
-    const isText = keyClass === TEXT && typeof key === 'string';
+    const isText = typeof key === 'string' && name === TEXT;
     // The lone surrogate keeps these apart from any Text.
-    seen.push(isText ? key : keyType.hash ? `\ud800${toBase64(output.bytes.subarray(start, output.length))}` : index);
-    output.put(ids[2 * index + 1]);
-    memberType(classes, valueClass).write(output, value);
+    seen[index] = isText ? key : type.hash ? `\ud800${toBase64(output.bytes.subarray(start, output.length))}` : index;
+    put(members[2 * index + 1], value);
   }
   const repeated = firstRepeat(seen);
   if (repeated >= 0) throw invalidValue('each key of a map only once', entries[repeated].key);
@@ -101,7 +125,11 @@ function writeEntries(classes: Classes, output: ByteWriter, entries: MapEntry[])
 
 function firstRepeat(items: readonly unknown[]): number {
   // For a few items, searching is cheaper than making a Set.
-  if (items.length <= 16) return items.findIndex((item, index) => items.indexOf(item) < index);
+  if (items.length <= 16) {
+    for (let index = 1; index < items.length; index++)
+      for (let earlier = 0; earlier < index; earlier++) if (items[earlier] === items[index]) return index;
+    return -1;
+  }
   const seen = new Set<unknown>();
   return items.findIndex((item) => seen.size === seen.add(item).size);
 }
@@ -140,15 +168,13 @@ export function mapWritable(classes: Classes, sorted: boolean): Composite<MapEnt
     const pairs = convert(ordered, textOf).map(({ key, value }) => `${key}=${value}`);
     return `{${pairs.join(', ')}}`;
   };
+  const write = entryWriter(classes);
   return {
     className,
     shape: 'variant',
     withRegistry: (registry: Classes) => mapWritable(registry, sorted),
     read: entryReader(classes),
-    write(output, map) {
-      const entries = entriesOf(classes, map);
-      writeEntries(classes, output, sorted ? inKeyOrder(classes, entries) : entries);
-    },
+    write: (output, map) => write(output, sorted ? inKeyOrder(classes, entriesOf(classes, map)) : listOf(map)),
     hash,
     toText: sorted ? sortedText : plainText,
     toJson: (entries) => convert(entries, jsonOf),
