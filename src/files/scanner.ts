@@ -10,6 +10,9 @@ import type { Limits } from '../limits.js';
 import type { Input } from '../storage/input.js';
 
 const MAX_BYTES_AHEAD = 8 * 2 ** 20;
+const USUAL_DEPTH = 3;
+const NOTICEABLE_WAIT_MS = 0.25;
+const DEPTH_DECAY = 1 / 16;
 
 export async function readHeader(input: Input, limits: Limits, offset = 0): Promise<Header> {
   const steps = parseHeader(limits);
@@ -57,7 +60,7 @@ interface Pending {
 export class Scanner {
   private readonly pending: Pending[] = [];
   private readonly maxDepth: number;
-  /** Grows from one, so that a caller who wants a few records does not pay for many. */
+  /** The frames to keep under way. It starts at one, so that a caller who wants a few records does not pay for many. */
   private depth = 1;
   private ended = false;
   /** Raised once everything before it has been given out. */
@@ -87,7 +90,9 @@ export class Scanner {
         return undefined;
       }
       const { frame, done } = head;
+      const before = performance.now();
       const { keys, values, error } = await head.expansion;
+      this.adjustDepth(performance.now() - before > NOTICEABLE_WAIT_MS);
       const { recordsBefore, options } = this;
       const count = entryCount(keys);
       if (error) {
@@ -98,7 +103,6 @@ export class Scanner {
       } else if (recordsBefore !== undefined) {
         this.recordsBefore = recordsBefore + done + count;
       }
-      this.depth = Math.min(this.depth + 1, this.maxDepth);
       if (count === 0) continue;
       const origin = { frame, skipped: done, file: this.input.name, recordsBefore, limits: options.limits };
       return new RawBatch(keys, values, origin);
@@ -108,6 +112,13 @@ export class Scanner {
   /** Waits for any read that is still under way, so that the input can move elsewhere. */
   async settle(): Promise<void> {
     await this.filling?.catch(() => {});
+  }
+
+  /** Frames that wait long outlive the young generation, and then cost full collections. So it keeps just enough. */
+  private adjustDepth(hadToWait: boolean): void {
+    const { depth } = this;
+    const wanted = hadToWait || depth < USUAL_DEPTH ? depth + 1 : Math.max(depth - DEPTH_DECAY, USUAL_DEPTH);
+    this.depth = Math.min(wanted, this.maxDepth);
   }
 
   private async readAhead(): Promise<void> {

@@ -8,8 +8,8 @@ const FIRST_READ = 64 * 1024;
 const MAX_READ = 2 ** 20;
 // A record or block on the seam of two reads is copied, so large ones get larger reads.
 const FRAMES_IN_READ = 8;
-const MAX_FRAMES_READ = 4 * 2 ** 20;
-const READS_AHEAD = 2;
+const MAX_FRAMES_READ = 2 * 2 ** 20;
+const BYTES_AHEAD = 2 * 2 ** 20;
 const JOIN_EXTRA = 256;
 
 /** A moving window on a source, which presents whatever range a parser needs as one array. */
@@ -118,7 +118,7 @@ export class RangeInput extends Input {
     if (this.end >= this.size) return undefined;
     const reading = this.ahead.shift() ?? this.request(wanted);
     const aheadEnd = Math.min(this.size, this.likelyEnd);
-    while (this.readSize >= MAX_READ && this.ahead.length < READS_AHEAD && this.requested < aheadEnd) {
+    while (this.readSize >= MAX_READ && this.ahead.length * this.readSize < BYTES_AHEAD && this.requested < aheadEnd) {
       const next = this.request(0);
       next.catch(() => {});
       this.ahead.push(next);
