@@ -1,8 +1,9 @@
-import { decodeAscii, decodeValidUtf8 } from '#utf8';
+import { decodeAscii } from '#utf8';
 import { SequenceFileError } from '../errors.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../limits.js';
 import { isAsciiRange, plain, viewOf } from './arrays.js';
 import { vintLength } from './vint.js';
+import { WideTexts } from './wide-texts.js';
 
 // One native call decodes a window, and the ASCII strings in it are slices of that. A slice keeps its
 // window alive, so windows are small.
@@ -27,6 +28,7 @@ export class ByteReader {
   private depth = 0;
   private window = '';
   private windowStart = 0;
+  private wide: WideTexts | undefined;
 
   constructor(bytes: Uint8Array, position?: number, end?: number);
   /** @internal With a view of the same bytes, which is costly to make. */
@@ -200,7 +202,8 @@ export class ByteReader {
       const reason = `a text of ${end - start} bytes is too long for a string; read it with TextAsBytes`;
       throw new SequenceFileError('LIMIT_EXCEEDED', reason);
     }
-    const text = decodeValidUtf8(this.bytes, this.view, start, end);
+    this.wide ??= new WideTexts(this.bytes, this.view);
+    const text = this.wide.decode(start, end);
     if (text === undefined) throw notUtf8();
     return text;
   }

@@ -48,10 +48,10 @@ export class ColumnWriter {
   }
 
   /** Hands over the finished entries and empties the writer, which keeps its memory unless that has grown large. */
-  take(): Column {
+  take(copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes)): Column {
     const { bytes, bounds } = this.written();
     this.clear();
-    return { bytes: this.output.bytes.length === 0 ? bytes : new Uint8Array(bytes), bounds: bounds.slice() };
+    return { bytes: this.output.bytes.length === 0 ? bytes : copy(bytes), bounds: bounds.slice() };
   }
 
   clear(): void {

@@ -38,7 +38,16 @@ export function loadTransform(codec: Codec, { direction, backend, level }: TaskS
 // Each thread reuses one, because allocating for every task makes the engine collect the caller's whole heap.
 const result = new ColumnWriter();
 
-export function runTask(codec: Codec, transform: Transform, settings: TaskSettings, input: Column): TaskResult {
+/** Copies a task's output, which is about to be overwritten, to where it will stay. */
+export type Keep = (bytes: Uint8Array) => Uint8Array;
+
+export function runTask(
+  codec: Codec,
+  transform: Transform,
+  settings: TaskSettings,
+  input: Column,
+  keep?: Keep,
+): TaskResult {
   const count = entryCount(input);
   const decompressing = settings.direction === 'decompress';
   try {
@@ -46,12 +55,12 @@ export function runTask(codec: Codec, transform: Transform, settings: TaskSettin
       transform(entryOf(input, i), result.output, settings.limit);
       result.endEntry();
     }
-    return { column: result.take() };
+    return { column: result.take(keep) };
   } catch (error) {
     const overLimit = error instanceof SequenceFileError && error.code === 'LIMIT_EXCEEDED';
     const code = overLimit ? error.code : decompressing ? 'BAD_COMPRESSED_DATA' : 'INVALID_VALUE';
     const summary = decompressing ? `the ${codec.name} data is damaged` : `${codec.name} compression failed`;
     const reason = overLimit ? error.reason : `${summary} (${messageOf(error)})`;
-    return { column: result.take(), failure: { code, reason } };
+    return { column: result.take(keep), failure: { code, reason } };
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Column } from '../bytes/column.js';
 import type { Codec } from './codec.js';
-import type { TaskResult, TaskSettings } from './task.js';
+import type { Keep, TaskResult, TaskSettings } from './task.js';
 
 /** The number of tasks that a caller should keep under way. */
 export const TASKS_IN_FLIGHT: number = 1;
@@ -12,6 +12,7 @@ export function schedule(
   _settings: TaskSettings,
   input: Column,
   runHere: (input: Column) => TaskResult,
+  _keep: Keep | undefined,
 ): TaskResult | Promise<TaskResult> {
   return runHere(input);
 }

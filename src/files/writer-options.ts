@@ -5,7 +5,8 @@ import { type CodecName, resolveCodec } from '../codecs/builtin.js';
 import { BACKENDS, type Backend, type Codec } from '../codecs/codec.js';
 import { CodecRunner } from '../codecs/runner.js';
 import { choiceOption, integerOption, locate, SequenceFileError } from '../errors.js';
-import { createEncoder, type Encoder } from '../format/encoder.js';
+import { BlockEncoder, RecordEncoder } from '../format/compressing-encoders.js';
+import { type Encoder, PlainEncoder } from '../format/encoder.js';
 import { Framer, type Tail } from '../format/framer.js';
 import { COMPRESSIONS, type Compression, encodeHeader, SYNC_LENGTH } from '../format/header.js';
 import { type Limits, limitExceeded, MAX_INT, resolveLimits } from '../limits.js';
@@ -80,13 +81,10 @@ export async function prepareEncoder<K, V>(options: WriterOptions<K, V>, tail?: 
       limit: MAX_INT,
     }));
   const allowEmpty = () => canBeEmpty(key) && canBeEmpty(value);
-  return createEncoder(new Framer(tail ?? header, sync, syncInterval), {
-    compression,
-    compressor,
-    blockSize,
-    limits,
-    allowEmpty,
-  });
+  const framer = new Framer(tail ?? header, sync, syncInterval);
+  const settings = { compression, blockSize, limits, allowEmpty };
+  if (!compressor) return new PlainEncoder(framer, settings);
+  return new (compression === 'block' ? BlockEncoder : RecordEncoder)(framer, settings, compressor);
 }
 
 export function checkTypes<K, V>(options: WriterOptions<K, V>): { key: AnyWritable; value: AnyWritable } {

@@ -1,4 +1,5 @@
 import { ByteWriter } from '../bytes/byte-writer.js';
+import { BufferPool } from '../bytes/pool.js';
 import { SYNC_ESCAPE } from './header.js';
 import { RECORD_PREFIX } from './parser.js';
 
@@ -6,7 +7,7 @@ import { RECORD_PREFIX } from './parser.js';
 export const CHUNK_BYTES = 512 * 1024;
 // Room for the record that crosses that size.
 const SLACK = 16 * 1024;
-const MAX_RECYCLED_BYTES = 8 * 2 ** 20;
+const MAX_EXPECTED_BYTES = 4 * 2 ** 20;
 
 /** The end of a file that is being continued. */
 export interface Tail {
@@ -17,9 +18,8 @@ export interface Tail {
 /** Lays out markers, records and blocks in file order, by the rules of Hadoop's writer. */
 export class Framer {
   readonly output = new ByteWriter(1024);
+  readonly pool = new BufferPool();
   private taken = 0;
-  private readonly lent = new WeakSet<ArrayBufferLike>();
-  private readonly spare: Uint8Array[] = [];
   /** The offset after the latest marker. Hadoop starts it at 0, not at the end of the header. */
   private lastSync = 0;
 
@@ -90,17 +90,8 @@ export class Framer {
 
   /** Hands over the bytes laid out so far. `more` says that about as many will follow. */
   take(more = false): Uint8Array {
-    const { output } = this;
-    const size = Math.min(output.length, CHUNK_BYTES) + SLACK;
-    this.taken += output.length;
-    if (!more) return output.take();
-    this.lent.add(output.bytes.buffer);
-    return output.take(this.spare.pop() ?? new Uint8Array(size));
-  }
-
-  /** Takes back bytes that the sink has finished with. Fresh memory costs more than filling it does. */
-  recycle({ buffer }: Uint8Array): void {
-    const isWorthKeeping = buffer.byteLength >= SLACK && buffer.byteLength <= MAX_RECYCLED_BYTES;
-    if (this.lent.delete(buffer) && isWorthKeeping) this.spare.push(new Uint8Array(buffer));
+    const { length } = this.output;
+    this.taken += length;
+    return this.output.take(more ? this.pool.lend(Math.min(length, MAX_EXPECTED_BYTES) + SLACK) : undefined);
   }
 }

@@ -1,4 +1,4 @@
-import { Buffer, isAscii, isUtf8 } from 'node:buffer';
+import { Buffer, isAscii, isUtf8, transcode } from 'node:buffer';
 import { getUnits } from '../units.js';
 
 export { isUtf8 };
@@ -13,7 +13,8 @@ const { utf8Slice, ucs2Slice, latin1Slice, base64Slice, utf8Write } = Buffer.pro
 };
 
 const SHORT_TEXT = 512;
-const units = new Uint16Array(16 * 1024);
+const MAX_TRANSCODED = 16 * 2 ** 20;
+const units = new Uint16Array(SHORT_TEXT);
 const unitBytes = new Uint8Array(units.buffer);
 const isLittleEndian = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
 
@@ -22,10 +23,14 @@ export function decodeUtf8(bytes: Uint8Array, start: number, end: number): strin
 }
 
 export function decodeValidUtf8(bytes: Uint8Array, view: DataView, start: number, end: number): string | undefined {
-  const isWide = end - start <= SHORT_TEXT || (end - start <= units.length && !isAscii(bytes.subarray(start, end)));
-  const count = isWide && isLittleEndian && end + 3 <= bytes.length ? getUnits(view, start, end, units) : -1;
+  const isShort = end - start <= SHORT_TEXT;
+  const count = isShort && isLittleEndian && end + 3 <= bytes.length ? getUnits(view, start, end, units) : -1;
   if (count >= 0) return ucs2Slice.call(unitBytes, 0, 2 * count);
-  return isUtf8(bytes.subarray(start, end)) ? utf8Slice.call(bytes, start, end) : undefined;
+  const range = bytes.subarray(start, end);
+  if (!isUtf8(range)) return undefined;
+  // Only this way does Node 20 use vector instructions on what is not ASCII.
+  const transcodes = !isShort && end - start <= MAX_TRANSCODED && !isAscii(range);
+  return transcodes ? transcode(range, 'utf8', 'utf16le').toString('utf16le') : utf8Slice.call(bytes, start, end);
 }
 
 export function decodeAscii(bytes: Uint8Array, start: number, end: number): string {

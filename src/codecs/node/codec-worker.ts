@@ -9,13 +9,23 @@ async function serve(port: MessagePort): Promise<void> {
   const own = new ByteWriter();
   port.postMessage('ready');
   for await (const [message] of on(port, 'message')) {
-    const { codec: name, settings, input } = message as TaskMessage;
+    const { codec: name, settings, input, room } = message as TaskMessage;
     const codec = codecs[name];
     // The libraries read shared memory slowly, or not at all.
     own.length = 0;
     own.writeBytes(input.bytes);
-    const result = runTask(codec, await loadTransform(codec, settings), settings, { ...input, bytes: own.written() });
-    port.postMessage(result, [result.column.bytes.buffer, result.column.bounds.buffer] as ArrayBuffer[]);
+    const keep = (bytes: Uint8Array) => {
+      if (!room || bytes.length > room.length) return new Uint8Array(bytes);
+      room.set(bytes);
+      return room.subarray(0, bytes.length);
+    };
+    const transform = await loadTransform(codec, settings);
+    const result = runTask(codec, transform, settings, { ...input, bytes: own.written() }, keep);
+    const buffers = [result.column.bytes.buffer, result.column.bounds.buffer];
+    port.postMessage(
+      result,
+      buffers.filter((buffer) => buffer instanceof ArrayBuffer),
+    );
     promptCollection();
   }
 }

@@ -6,7 +6,7 @@ import { isMainThread, MessageChannel, receiveMessageOnPort, Worker } from 'node
 import type { Column } from '../../bytes/column.js';
 import { type CodecName, codecs } from '../builtin.js';
 import type { Codec } from '../codec.js';
-import type { TaskResult, TaskSettings } from '../task.js';
+import type { Keep, TaskResult, TaskSettings } from '../task.js';
 
 // Code that already runs in a worker has the other cores in use.
 const MAX_WORKERS = isMainThread ? Math.min(availableParallelism() - 1, 4) : 0;
@@ -23,6 +23,8 @@ export interface TaskMessage {
   codec: CodecName;
   settings: TaskSettings;
   input: Column;
+  /** Shared memory for the output, if it fits. Otherwise it comes in new memory. */
+  room: Uint8Array | undefined;
 }
 
 const workers = new Set<CodecWorker>();
@@ -34,11 +36,12 @@ export function schedule(
   settings: TaskSettings,
   input: Column,
   runHere: (input: Column) => TaskResult,
+  keep: Keep | undefined,
 ): TaskResult | Promise<TaskResult> {
   const name = codec.name as CodecName;
   const size = input.bounds[input.bounds.length - 1] - input.bounds[0];
   if (codecs[name] !== codec || !(size >= MIN_SHARED_BYTES && size <= MAX_SHARED_BYTES)) return runHere(input);
-  for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere);
+  for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere, keep);
   if (busyMs > BUSY_MS_BEFORE_WORKER && workers.size < MAX_WORKERS && !workersFail) {
     busyMs = 0;
     try {
@@ -56,10 +59,10 @@ export function schedule(
 class CodecWorker {
   private readonly channel = new MessageChannel();
   private readonly port = this.channel.port1;
-  private readonly pending: { resolve(result: TaskResult): void; runHere(): TaskResult }[] = [];
+  private readonly pending: { resolve(result: TaskResult): void; runHere(): TaskResult; keep?: Keep }[] = [];
   private readonly idle = setTimeout(() => this.pending.length === 0 && this.stop(), IDLE_MS_BEFORE_EXIT).unref();
   private readonly thread: Worker;
-  /** Shared memory for inputs, used in turn. A transfer would detach a buffer, which slows every typed array of this thread. */
+  /** Shared memory, used in turn. A transfer would detach a buffer, which slows every typed array of this thread. */
   private readonly slots: SharedArrayBuffer[] = [];
   private sent = 0;
   private ready = false;
@@ -94,32 +97,41 @@ class CodecWorker {
     settings: TaskSettings,
     { bytes, bounds }: Column,
     runHere: (input: Column) => TaskResult,
+    keep: Keep | undefined,
   ): Promise<TaskResult> {
     const source = bytes.subarray(bounds[0], bounds[bounds.length - 1]);
     // The engine copies shared memory by words only where both sides are aligned alike.
     const shift = source.byteOffset & 7;
     const turn = this.sent++ % TASKS_PER_WORKER;
-    if (!(this.slots[turn]?.byteLength >= shift + source.length)) {
-      this.slots[turn] = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(shift + source.length)));
-    }
+    const inputEnd = 8 * Math.ceil((shift + source.length) / 8);
+    const size = keep ? 2 * inputEnd : inputEnd;
+    if (!(this.slots[turn]?.byteLength >= size))
+      this.slots[turn] = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(size)));
+    const room = keep && new Uint8Array(this.slots[turn], inputEnd);
     const input = {
       bytes: new Uint8Array(this.slots[turn], 0, shift + source.length),
       bounds: bounds.map((bound) => bound - bounds[0] + shift),
     };
     input.bytes.set(source, shift);
-    this.port.postMessage({ codec, settings, input } satisfies TaskMessage);
+    this.port.postMessage({ codec, settings, input, room } satisfies TaskMessage);
     this.port.ref();
     return new Promise((resolve) =>
-      this.pending.push({ resolve, runHere: () => runHere({ ...input, bytes: input.bytes.slice() }) }),
+      this.pending.push({ resolve, keep, runHere: () => runHere({ ...input, bytes: input.bytes.slice() }) }),
     );
   }
 
   private receive(message: TaskResult | 'ready'): void {
     if (message === 'ready') this.ready = true;
-    else this.pending.shift()?.resolve(message);
+    else this.finish(message);
     if (this.pending.length > 0) return;
     this.port.unref();
     this.idle.refresh();
+  }
+
+  private finish({ column: { bytes, bounds }, failure }: TaskResult): void {
+    const task = this.pending.shift();
+    const isShared = bytes.buffer instanceof SharedArrayBuffer;
+    task?.resolve({ column: { bytes: task.keep && isShared ? task.keep(bytes) : bytes, bounds }, failure });
   }
 
   private stop(): void {
