@@ -11,7 +11,7 @@ import {
   SequenceFileWriter,
   type WriterOptions,
 } from 'hadoop-seqfile';
-import { SHAPES } from '../support/shapes.js';
+import { SHAPES } from '../matrix/shapes.js';
 
 export interface Cell {
   path: string;
@@ -19,15 +19,17 @@ export interface Cell {
   codec: string;
   records: number;
   files: number;
+  /** How often each file holds the records. */
+  repeats: number;
   door: keyof typeof DOORS;
 }
 
 type Records = KeyValue<unknown, unknown>[];
 type Options = WriterOptions<unknown, unknown>;
 
-async function writeAll(path: string, records: Iterable<Records[number]>, options: Options) {
+async function writeAll(path: string, records: Iterable<Records[number]>, options: Options, repeats = 1) {
   const writer = await SequenceFileWriter.create(path, options);
-  await writer.appendAll(records);
+  for (let i = 0; i < repeats; i++) await writer.appendAll(records);
   await writer.close();
 }
 
@@ -65,6 +67,7 @@ const DOORS = {
       writeFileSync(path, await encodeSequenceFile(records, options)),
     read: async (path: string) => (await decodeSequenceFile(readFileSync(path))).length,
   },
+  'ten times the size': { write: writeAll, read: readAll },
   'portable codec': {
     write: (path: string, records: Records, options: Options) =>
       writeAll(path, records, { ...options, backend: 'portable' }),
@@ -76,17 +79,17 @@ const [name, rounds, json] = process.argv.slice(2);
 const { key, value, count, records: make } = SHAPES[name];
 const all = make(count);
 const report = [];
-for (const { path, compression, codec, records: size, files, door } of JSON.parse(json) as Cell[]) {
+for (const { path, compression, codec, records: size, files, repeats, door } of JSON.parse(json) as Cell[]) {
   const records = all.slice(0, size);
   const options = { key, value, ...(codec ? ({ compression, codec } as LayoutOptions) : {}) };
   const times = { write: [] as number[], read: [] as number[] };
   while (times.read.length < Number(rounds)) {
     for (let i = 0; i < files; i++) rmSync(`${path}ours${i}`, { force: true });
     const start = performance.now();
-    for (let i = 0; i < files; i++) await DOORS[door].write(`${path}ours${i}`, records, options);
+    for (let i = 0; i < files; i++) await DOORS[door].write(`${path}ours${i}`, records, options, repeats);
     const written = performance.now();
     for (let i = 0; i < files; i++)
-      if ((await DOORS[door].read(path + i)) !== size) throw new Error('records are missing');
+      if ((await DOORS[door].read(path + i)) !== size * repeats) throw new Error('records are missing');
     times.write.push((written - start) / 1000);
     times.read.push((performance.now() - written) / 1000);
   }

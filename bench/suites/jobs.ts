@@ -1,21 +1,9 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { spark } from '../peers/spark/setup.js';
 import { scratch, sentenceFile, sentences, textFile } from '../support/data.js';
-import { LINES, partFiles, seqfileRun } from '../support/jobs.js';
+import { HADOOP_OPTIONS, LINES, partFiles, REDUCERS, seqfileRun } from '../support/jobs.js';
 import { type CommandLine, fileDigest, java, projectPath, run, timeProcess } from '../support/process.js';
 import { expectSame, type Suite, table, times } from '../support/table.js';
-
-// Two, so that every side can use both cores after the shuffle too.
-const REDUCERS = '2';
-
-const HADOOP_OPTIONS = Object.entries({
-  'mapreduce.job.reduces': REDUCERS,
-  'mapreduce.local.map.tasks.maximum': 2,
-  'mapreduce.local.reduce.tasks.maximum': 2,
-  'mapreduce.client.completion.pollinterval': 50,
-  'hadoop.tmp.dir': scratch('hadoop'),
-  'mapreduce.jobtracker.staging.root.dir': scratch('staging'),
-}).map(([name, value]) => `-D${name}=${value}`);
 
 async function sequenceFile(): Promise<string> {
   const file = scratch('sentences.seq');

@@ -13,9 +13,7 @@ import oracle.Codecs;
 import oracle.RecordSink;
 import oracle.Writables;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.SequenceFile.Reader;
@@ -28,7 +26,7 @@ import org.apache.hadoop.io.Text;
  */
 public final class FilePeer {
   private static final String USAGE = "Usage: write LINES_FILE OUT COMPRESSION CODEC ROUNDS | read FILE ROUNDS";
-  private static final Configuration CONF = new Configuration();
+  private static final Configuration CONF = LocalFiles.configuration();
 
   /** Keeps the JIT from dropping what the read loop decodes. */
   private static volatile long consumed;
@@ -42,17 +40,14 @@ public final class FilePeer {
   private FilePeer() {}
 
   public static void main(String[] args) throws Exception {
-    CONF.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
-    CONF.setInt("io.file.buffer.size", 128 * 1024);
-
     if (args.length == 6 && args[0].equals("write")) {
       String[] lines = loadLines(args[1]);
-      Path out = path(args[2]);
+      Path out = LocalFiles.path(args[2]);
       Writer.Option compression = Codecs.option(Codecs.layout(args[3]), args[4], CONF);
       Round removeOutput = () -> Files.deleteIfExists(new File(args[2]).toPath());
       report(out, time(Integer.parseInt(args[5]), removeOutput, () -> write(lines, out, compression)));
     } else if (args.length == 3 && args[0].equals("read")) {
-      Path file = path(args[1]);
+      Path file = LocalFiles.path(args[1]);
       report(file, time(Integer.parseInt(args[2]), () -> {}, () -> read(file)));
     } else {
       System.err.println(USAGE);
@@ -112,9 +107,5 @@ public final class FilePeer {
   private static String[] loadLines(String file) throws IOException {
     String[] lines = Files.readString(new File(file).toPath()).split("\n", -1);
     return lines[lines.length - 1].isEmpty() ? Arrays.copyOf(lines, lines.length - 1) : lines;
-  }
-
-  private static Path path(String file) {
-    return file.contains("://") ? new Path(file) : new Path(new File(file).toURI());
   }
 }

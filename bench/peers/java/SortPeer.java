@@ -1,8 +1,6 @@
 import java.io.File;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.WritableComparable;
 
@@ -11,9 +9,9 @@ public final class SortPeer {
   private SortPeer() {}
 
   public static void main(String[] args) throws Exception {
-    Configuration conf = new Configuration();
-    conf.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
-    conf.setInt("io.file.buffer.size", 128 * 1024);
+    Configuration conf = LocalFiles.configuration();
+    // One merge is enough at any size here.
+    conf.setInt("io.sort.factor", 100);
     conf.set("io.seqfile.local.dir", args[2]);
     Path in = new Path(new File(args[0]).toURI());
     try (var reader = new SequenceFile.Reader(conf, SequenceFile.Reader.file(in))) {

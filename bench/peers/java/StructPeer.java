@@ -6,9 +6,7 @@ import java.io.DataOutput;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.SequenceFile.Reader;
 import org.apache.hadoop.io.Text;
@@ -47,9 +45,7 @@ public final class StructPeer {
   private StructPeer() {}
 
   public static void main(String[] args) throws IOException {
-    Configuration conf = new Configuration();
-    conf.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
-    conf.setInt("io.file.buffer.size", 128 * 1024);
+    Configuration conf = LocalFiles.configuration();
     double[] seconds = new double[Integer.parseInt(args[1])];
     long checksum = 0;
     for (int i = 0; i < seconds.length; i++) {

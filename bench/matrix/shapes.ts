@@ -8,7 +8,7 @@ import {
   MapWritable,
   Text,
 } from 'hadoop-seqfile';
-import { seeded, sentences } from './data.js';
+import { seeded, sentences } from '../support/data.js';
 
 /** A kind of data. `count` records of it are about equally much work. */
 export interface DataShape {

@@ -1,17 +1,14 @@
 const ROW = 20;
 const LABELS = 250;
 const PLOT = 440;
-const COLOURS = { read: '#2563eb', write: '#e08a1e' };
+const COLOURS = { read: '#2563eb', write: '#e08a1e', command: '#15803d' };
+const KINDS = ['read', 'write', 'command'] as const;
 
-export interface ChartRow {
-  label: string;
-  read: number;
-  write: number;
-}
+type ChartRow = { label: string } & Partial<Record<(typeof KINDS)[number], number>>;
 
 /** An SVG of ratios on a logarithmic scale, as bars that start at 1x. */
 export function chart(title: string, rows: readonly ChartRow[]): string {
-  const powers = rows.flatMap(({ read, write }) => [Math.log2(read), Math.log2(write)]);
+  const powers = rows.flatMap((row) => KINDS.flatMap((kind) => row[kind] ?? [])).map(Math.log2);
   const [low, high] = [Math.floor(Math.min(0, ...powers)), Math.ceil(Math.max(1, ...powers))];
   const x = (power: number) => Math.round(LABELS + (PLOT * (power - low)) / (high - low));
   const bottom = 56 + ROW * rows.length;
@@ -23,15 +20,15 @@ export function chart(title: string, rows: readonly ChartRow[]): string {
   ]);
   const bars = rows.flatMap((row, i) => [
     text(LABELS - 10, 68 + ROW * i, row.label.replaceAll('`', ''), 'text-anchor="end"'),
-    ...(['read', 'write'] as const).map(
-      (side, j) =>
-        `<path d="M${x(0)} ${60 + ROW * i + 7 * j}H${x(Math.log2(row[side]))}" stroke="${COLOURS[side]}" stroke-width="7"/>`,
-    ),
+    ...KINDS.flatMap((kind, j) => {
+      const ratio = row[kind];
+      const top = 60 + ROW * i + [0, 7, 4][j];
+      return ratio
+        ? `<path d="M${x(0)} ${top}H${x(Math.log2(ratio))}" stroke="${COLOURS[kind]}" stroke-width="7"/>`
+        : [];
+    }),
   ]);
-  const legend = [
-    text(LABELS, 42, '■ read', `fill="${COLOURS.read}"`),
-    text(LABELS + 60, 42, '■ write', `fill="${COLOURS.write}"`),
-  ];
+  const legend = KINDS.map((kind, j) => text(LABELS + 60 * j, 42, `■ ${kind}`, `fill="${COLOURS[kind]}"`));
   const size = `width="${LABELS + PLOT + 30}" height="${bottom + 28}"`;
   const parts = [
     `<title>${title}</title>`,
