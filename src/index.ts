@@ -13,6 +13,7 @@ export { PRINT_FORMATS, type PrintedChunk, type PrintOptions, printRecords } fro
 export { parseValue, printValue } from './convert/single-value.js';
 export { measure, type SizeSummary, type Statistics } from './convert/statistics.js';
 export { type ErrorCode, type ErrorDetails, SequenceFileError } from './errors.js';
+export { closeOrAbort } from './files/close-or-abort.js';
 export { type FollowOptions, followFile, followRecords } from './files/follow.js';
 export {
   ArrayFileReader,

@@ -268,6 +268,13 @@ export class ByteWriter {
   }
 }
 
+/** Writes what `write` does after its size in 32 bits. */
+export function writeSized(output: ByteWriter, write: () => void): void {
+  const start = output.advance(4);
+  write();
+  output.view.setInt32(start, output.length - start - 4);
+}
+
 export function checkBytes(value: unknown): Uint8Array {
   if (isBytes(value)) return value;
   throw invalidValue('a Uint8Array', value);

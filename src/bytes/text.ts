@@ -23,6 +23,11 @@ export function lossyText(bytes: Uint8Array): string {
   return decodeUtf8(bytes, 0, bytes.length);
 }
 
+/** The UTF-16 that a byte order mark names, if the bytes begin with one. */
+export function markedUtf16([a, b]: Uint8Array): string | undefined {
+  return a === 0xfe && b === 0xff ? 'utf-16be' : a === 0xff && b === 0xfe ? 'utf-16le' : undefined;
+}
+
 /** A strict decoder for a WHATWG encoding name. It keeps a leading BOM. */
 export function textDecoder(encoding: string): TextDecoder {
   try {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ExportOptions, partitionsOf, RecordExporter, type Target } from '../index.js';
+import { closeOrAbort, type ExportOptions, partitionsOf, RecordExporter, type Target } from '../index.js';
 import { eachReader, type InputFile, type ReadFlags, readerOptions } from './files.js';
 import { wholeNumber } from './options.js';
 import { notify } from './terminal.js';
@@ -23,16 +23,12 @@ export async function exportInputs(inputs: readonly InputFile[], target: Target,
   const options = { ...(await readerOptions(flags)), quiet };
   const partitions = flags.partitions && [...new Set(inputs.flatMap(({ name }) => [...partitionsOf(name).keys()]))];
   const exporter = await RecordExporter.create(target, { ...flags, partitions });
-  try {
-    await eachReader(inputs, options, async (reader) => {
+  await closeOrAbort(exporter, () =>
+    eachReader(inputs, options, async (reader) => {
       await exporter.add(reader);
       return exporter.records < (flags.limit ?? Infinity);
-    });
-  } catch (error) {
-    await exporter.abort(error);
-    throw error;
-  }
-  await exporter.close();
+    }),
+  );
   const { escapedCells } = exporter;
   if (escapedCells === 0) return;
   const cells = escapedCells === 1 ? '1 cell' : `${escapedCells} cells`;

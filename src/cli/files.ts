@@ -1,21 +1,20 @@
 import { fstatSync, statSync } from 'node:fs';
 import {
-  type AnyWritable,
   checkOutput,
   listFiles,
   type ReaderOptions,
   redact,
   SequenceFileError,
   SequenceFileReader,
-  SequenceFileWriter,
   type Sink,
   type Source,
 } from '../index.js';
-import type { OutputFlags } from './options.js';
-import { withProgress } from './progress.js';
+import { endProgress, showProgress } from './progress.js';
 import { notify, print } from './terminal.js';
 
 export { addReadOptions, addTypeOptions, type ReadFlags, readerOptions, registryOf } from './types.js';
+
+const POLL_MS = 100;
 
 /** One file that a command reads. */
 export interface InputFile {
@@ -46,40 +45,32 @@ export async function eachReader(
 ): Promise<void> {
   let finished = 0;
   let current: SequenceFileReader | undefined;
-  const work = async () => {
+  const total = totalSize(files);
+  const timer = options.quiet
+    ? undefined
+    : setInterval(() => showProgress(finished + (current?.position ?? 0), total), POLL_MS);
+  try {
     for (const file of files) {
       const reader = await SequenceFileReader.open(file.source(), { ...options, name: file.name });
       current = reader;
-      try {
-        if ((await visit(reader, file)) === false) return;
-      } finally {
-        finished += reader.position;
-        current = undefined;
-        await reader.close();
-      }
+      if ((await visit(reader, file).finally(() => reader.close())) === false) return;
+      finished += reader.position;
+      current = undefined;
     }
-  };
-  await (options.quiet ? work() : withProgress(() => finished + (current?.position ?? 0), totalSize(files), work));
-}
-
-export function totalSize(files: readonly InputFile[]): number | undefined {
-  return files.some(({ size }) => size === undefined) ? undefined : files.reduce((sum, { size = 0 }) => sum + size, 0);
-}
-
-/** Makes the output file with `fill`, and discards it if that fails. */
-export async function writeOutput(
-  flags: OutputFlags & { key: AnyWritable; value: AnyWritable },
-  inputs: readonly InputFile[],
-  fill: (writer: SequenceFileWriter) => Promise<unknown>,
-): Promise<void> {
-  const writer = await SequenceFileWriter.create(await outputTarget(flags.output, inputs), flags);
-  try {
-    await fill(writer);
-  } catch (error) {
-    await writer.abort(error);
-    throw error;
+  } finally {
+    clearInterval(timer);
+    endProgress();
   }
-  await writer.close();
+}
+
+/** An `onProgress` that shows how much of these files has been read. Call `endProgress` afterwards. */
+export function progressOver(files: readonly InputFile[]): (bytes: number) => void {
+  const total = totalSize(files);
+  return (bytes) => showProgress(bytes, total);
+}
+
+function totalSize(files: readonly InputFile[]): number | undefined {
+  return files.some(({ size }) => size === undefined) ? undefined : files.reduce((sum, { size = 0 }) => sum + size, 0);
 }
 
 /** What `-o` names, which must not be an input. */

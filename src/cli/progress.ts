@@ -2,7 +2,6 @@ import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
 
 const QUIET_MS = 500;
-const POLL_MS = 100;
 const MB = 1e6;
 
 let bar: SingleBar | undefined;
@@ -29,19 +28,4 @@ export function endProgress(): void {
   process.off('exit', endProgress);
   bar?.stop();
   bar = undefined;
-}
-
-/** Runs `work`, asking `done` for its progress now and then. */
-export async function withProgress<T>(
-  done: () => number,
-  total: number | undefined,
-  work: () => Promise<T>,
-): Promise<T> {
-  const timer = setInterval(() => showProgress(done(), total), POLL_MS);
-  try {
-    return await work();
-  } finally {
-    clearInterval(timer);
-    endProgress();
-  }
 }

@@ -1,7 +1,6 @@
-import { ByteReader } from '../bytes/byte-reader.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import { integerOption, messageOf, SequenceFileError } from '../errors.js';
-import { complete } from '../files/complete.js';
+import { closeOrAbort } from '../files/close-or-abort.js';
 import type { KeyValue } from '../files/reader-options.js';
 import { SequenceFileWriter } from '../files/writer.js';
 import type { WriterOptions } from '../files/writer-options.js';
@@ -10,6 +9,7 @@ import { RECORD_PREFIX } from '../format/parser.js';
 import type { Target } from '../storage/types.js';
 import { LongWritable } from '../writables/integers.js';
 import { type Random, randomBytes, randomValue, seededRandom } from '../writables/random.js';
+import { readerOf } from '../writables/scratch.js';
 import { Text } from '../writables/text.js';
 import { type AnyWritable, checkWritable, type Writable } from '../writables/writable.js';
 
@@ -48,7 +48,7 @@ export function generateRecords<K = bigint, V = string>(options: GenerateOptions
           key: forduxie ? BigInt(index) : draw(key, random, scratch),
           value: forduxie ? `${index}=_=` : draw(value, random, scratch),
         };
-        if (forduxie) {
+        if (forduxie && size < Infinity) {
           key.write(scratch, record.key);
           value.write(scratch, record.value);
         }
@@ -69,7 +69,7 @@ export async function generateFile<K = bigint, V = string>(
   for (const type of [key, value]) await type.load?.();
   const sync = options.sync ?? (isForduxie(options) ? FORDUXIE_SYNC : randomBytes(SYNC_LENGTH, seededRandom(~seed)));
   const writer = await SequenceFileWriter.create(target, { ...options, key, value, sync });
-  await complete(writer, () => writer.appendAll(records));
+  await closeOrAbort(writer, () => writer.appendAll(records));
 }
 
 function isForduxie({ key, value, seed }: GenerateOptions<unknown, unknown>): boolean {
@@ -87,9 +87,7 @@ function draw(type: AnyWritable, random: Random, scratch: ByteWriter): unknown {
     const value = randomValue(type, random);
     try {
       type.write(scratch, value);
-      const input = new ByteReader(scratch.bytes);
-      input.position = start;
-      input.end = scratch.length;
+      const input = readerOf(scratch).select(start, scratch.length);
       type.read(input);
       input.expectEnd();
       return value;

@@ -1,7 +1,7 @@
 import { toHex } from '../bytes/text.js';
 import { requireCodec } from '../codecs/builtin.js';
 import { integerOption, SequenceFileError } from '../errors.js';
-import { complete } from '../files/complete.js';
+import { closeOrAbort } from '../files/close-or-abort.js';
 import { SequenceFileReader } from '../files/reader.js';
 import { SequenceFileWriter } from '../files/writer.js';
 import type { LayoutOptions, WriterOptions } from '../files/writer-options.js';
@@ -16,11 +16,13 @@ import type { MergeOptions, MergeResult } from './merge.js';
 
 export type Layout = WriterOptions<unknown, unknown>;
 
+type Described = Pick<SequenceFileReader, 'header' | 'keyType' | 'valueType' | 'name'>;
+
 export function merge(sources: readonly Source[], target: Target, options: MergeOptions): Promise<MergeResult> {
   return rewrite(sources, target, options, async (batches, layout) => {
     const { rollSize } = options;
     if (rollSize !== undefined) return writeParts(batches, target, layout, integerOption('rollSize', rollSize, 1));
-    await complete(await SequenceFileWriter.create(target, layout), async (writer) => {
+    await closeOrAbort(await SequenceFileWriter.create(target, layout), async (writer) => {
       for await (const batch of batches) await writer.appendBatch(batch);
     });
     return 1;
@@ -37,74 +39,74 @@ export async function rewrite(
   if (sources.length === 0) throw new SequenceFileError('INVALID_INPUT', 'there is no input to take the classes from');
   if (isPath(target)) await checkOutput(target, sources.filter(isPath), options);
   const open = (source: Source) => SequenceFileReader.open(source, options);
-  const readers: SequenceFileReader[] = [];
-  const classes = ({ keyType, valueType }: SequenceFileReader) => `${keyType.className} and ${valueType.className}`;
-  const checkClasses = (reader: SequenceFileReader) => {
-    if (classes(reader) === classes(readers[0])) return;
-    const reason = `it holds ${classes(reader)}, but ${readers[0].name ?? 'the first input'} holds ${classes(readers[0])}`;
-    throw new SequenceFileError('TYPE_MISMATCH', `${reason}; convert them apart`, { file: reader.name });
+  const inputs: Described[] = [];
+  // Only a stream stays open until its turn, because it cannot be read twice. A reader holds on to its last bytes.
+  const streams = new Map<number, SequenceFileReader>();
+  const classes = ({ keyType, valueType }: Described) => `${keyType.className} and ${valueType.className}`;
+  const checkClasses = (input: Described) => {
+    if (classes(input) === classes(inputs[0])) return;
+    const reason = `it holds ${classes(input)}, but ${inputs[0].name ?? 'the first input'} holds ${classes(inputs[0])}`;
+    throw new SequenceFileError('TYPE_MISMATCH', `${reason}; convert them apart`, { file: input.name });
   };
   let records = 0;
   async function* batches() {
     let finished = 0;
     for (const [i, source] of sources.entries()) {
-      if (readers[i].size !== undefined) readers[i] = await open(source);
-      checkClasses(readers[i]);
-      for await (const batch of readers[i].rawBatches()) {
-        options.signal?.throwIfAborted();
-        yield batch;
-        records += batch.count;
-        options.onProgress?.(finished + readers[i].position);
+      const reader = streams.get(i) ?? (await open(source));
+      try {
+        checkClasses(reader);
+        for await (const batch of reader.rawBatches()) {
+          options.signal?.throwIfAborted();
+          yield batch;
+          records += batch.count;
+          options.onProgress?.(finished + reader.position);
+        }
+        finished += reader.position;
+      } finally {
+        await reader.close();
       }
-      finished += readers[i].position;
-      await readers[i].close();
     }
   }
   try {
-    for (const source of sources) {
+    for (const [i, source] of sources.entries()) {
       const reader = await open(source);
-      readers.push(reader);
+      const { header, keyType, valueType, name, size } = reader;
+      inputs.push({ header, keyType, valueType, name });
+      if (size === undefined) streams.set(i, reader);
+      else await reader.close();
       checkClasses(reader);
-      // Only a stream stays open until its turn, because it cannot be read twice.
-      if (reader.size !== undefined) await reader.close();
     }
-    const { keyType: key, valueType: value } = readers[0];
-    const layout = {
-      ...options,
-      key,
-      value,
-      ...compressionOf(readers, options),
-      metadata: metadataOf(readers, options),
-    };
+    const { keyType: key, valueType: value } = inputs[0];
+    const layout = { ...options, key, value, ...compressionOf(inputs, options), metadata: metadataOf(inputs, options) };
     const parts = await write(batches(), layout);
     return { records, parts };
   } finally {
-    for (const reader of readers) await reader.close();
+    for (const reader of streams.values()) await reader.close();
   }
 }
 
-function compressionOf(readers: readonly SequenceFileReader[], options: MergeOptions): LayoutOptions {
-  const [{ header, name }] = readers;
+function compressionOf(inputs: readonly Described[], options: MergeOptions): LayoutOptions {
+  const [{ header, name }] = inputs;
   const inherited = header.compression === 'none' && options.codec ? 'block' : header.compression;
   const compression = options.compression ?? inherited;
   if (compression === 'none' && options.compression) return { compression };
   const codec = options.codec ?? (header.codecClass ? requireCodec(header.codecClass, options.codecs) : undefined);
-  const differs = (other: SequenceFileReader) =>
+  const differs = (other: Described) =>
     (!options.compression && other.header.compression !== header.compression) ||
     (!options.codec && other.header.codecClass !== header.codecClass);
-  if (readers.some(differs)) {
+  if (inputs.some(differs)) {
     options.onNotice?.(`the inputs differ in compression; the output follows ${name ?? 'the first'}`);
   }
   return { compression, codec };
 }
 
 /** Every name of every input, with its first value, and the caller's pairs above those. */
-function metadataOf(readers: readonly SequenceFileReader[], { metadata = [], onNotice }: MergeOptions) {
+function metadataOf(inputs: readonly Described[], { metadata = [], onNotice }: MergeOptions) {
   const bytesOf = (text: string | Uint8Array) => (typeof text === 'string' ? new TextEncoder().encode(text) : text);
   const given = Symbol.iterator in metadata ? [...metadata] : Object.entries(metadata);
   const pairs = new Map(given.map((pair) => [toHex(bytesOf(pair[0])), pair]));
   const found = new Map<string, { pair: readonly [Uint8Array, Uint8Array]; file: string; agreeing: number }>();
-  for (const { header, name = 'the first input that has it' } of readers) {
+  for (const { header, name = 'the first input that has it' } of inputs) {
     for (const pair of header.metadataBytes) {
       const id = toHex(pair[0]);
       const entry = found.get(id) ?? { pair, file: name, agreeing: 0 };
@@ -115,7 +117,7 @@ function metadataOf(readers: readonly SequenceFileReader[], { metadata = [], onN
   for (const [id, { pair, file, agreeing }] of found) {
     pairs.set(id, pair);
     const name = JSON.stringify(new TextDecoder().decode(pair[0]));
-    if (agreeing < readers.length) onNotice?.(`the inputs differ in the metadata ${name}; kept the value in ${file}`);
+    if (agreeing < inputs.length) onNotice?.(`the inputs differ in the metadata ${name}; kept the value in ${file}`);
   }
   return [...pairs.values()];
 }

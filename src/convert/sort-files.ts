@@ -1,6 +1,6 @@
 import { withSpillStore } from '#spill';
 import { integerOption, SequenceFileError } from '../errors.js';
-import { complete } from '../files/complete.js';
+import { closeOrAbort } from '../files/close-or-abort.js';
 import { MapFileWriter } from '../files/map-file/index.js';
 import { COPY, type RecordCopier, SequenceFileWriter } from '../files/writer.js';
 import type { RawBatch } from '../format/batch.js';
@@ -31,7 +31,7 @@ export async function sort(
   }
   const { records } = await rewrite(sources, target, options, async (batches, layout) => {
     const order = keyOrder(layout.key, options.compare);
-    await complete(await createWriter(target, layout, options), (writer) =>
+    await closeOrAbort(await createWriter(target, layout, options), (writer) =>
       withSpillStore(options.tempDirectory, async (store) => {
         const sorter = new Sorter({ order, store, budget, mostlyDistinct: true });
         for await (const batch of batches) addBatch(sorter, batch, layout.key);
@@ -58,13 +58,7 @@ function addBatch(sorter: Sorter, batch: RawBatch, keyType: AnyWritable): void {
   const { skip } = serializedOperations(keyType);
   for (let i = 0; i < batch.count; i++) {
     // Later, a key that cannot be read would no longer say where it came from.
-    try {
-      const key = batch.key(i);
-      skip(key);
-      key.expectEnd();
-    } catch (error) {
-      throw batch.explain(error, i, 'key', keyType);
-    }
+    batch.consume(i, 'key', keyType, skip);
     sorter.add(COPY, batch.key(i), COPY, batch.value(i), 0);
   }
 }

@@ -100,13 +100,5 @@ async function lastMarker(path: string | URL, sync: Uint8Array, from: number, si
 
 function checkSide(batch: RawBatch, side: 'key' | 'value', type: AnyWritable): void {
   const { skip } = serializedOperations(type);
-  for (let i = 0; i < batch.count; i++) {
-    try {
-      const input = batch[side](i);
-      skip(input);
-      input.expectEnd();
-    } catch (error) {
-      throw batch.explain(error, i, side, type);
-    }
-  }
+  for (let i = 0; i < batch.count; i++) batch.consume(i, side, type, skip);
 }

@@ -19,6 +19,14 @@ import { type BatchSource, findSync, readHeader, Scanner } from './scanner.js';
 // Decoded records in larger arrays would outlive the young generation.
 const MAX_DECODED_BATCH = 1024;
 
+let recovering: Promise<typeof import('./recovery/open.js')> | undefined;
+
+/** Even for a module that is loaded, `import` costs as much as opening a file. */
+function loadRecovery() {
+  recovering ??= import('./recovery/open.js');
+  return recovering;
+}
+
 /**
  * Reads a SequenceFile. Every form of reading continues from the same position, and a loop that ends or breaks
  * releases the file. Damage is raised after the intact records before it.
@@ -53,8 +61,7 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     choiceOption('backend', options.backend ?? 'auto', BACKENDS);
     let input = await openInput(source, options);
     try {
-      const recovery =
-        options.onDamage && (await (await import('./recovery/open.js')).openRecovery(input, source, limits, options));
+      const recovery = options.onDamage && (await (await loadRecovery()).openRecovery(input, source, limits, options));
       input = recovery?.input ?? input;
       const header = recovery?.header ?? (await readHeader(input, limits));
       const reader = new SequenceFileReader(input, header, limits, options, recovery);

@@ -1,6 +1,5 @@
 import { TASKS_IN_FLIGHT } from '#codec-threads';
-import { ByteReader } from '../bytes/byte-reader.js';
-import { checkBytes } from '../bytes/byte-writer.js';
+import type { ByteReader } from '../bytes/byte-reader.js';
 import { entryCount } from '../bytes/column.js';
 import { invalidValue, locate, messageOf, SequenceFileError } from '../errors.js';
 import type { RawBatch } from '../format/batch.js';
@@ -9,7 +8,7 @@ import { isPath } from '../storage/locate.js';
 import { createSink } from '../storage/open.js';
 import type { Sink, Target } from '../storage/types.js';
 import { Text } from '../writables/text.js';
-import { type AnyWritable, serializedOperations, type Writable } from '../writables/writable.js';
+import { type AnyWritable, checkSerialized, type Writable } from '../writables/writable.js';
 import type { KeyValue } from './reader-options.js';
 import { TextRun } from './text-run.js';
 import { prepareEncoder, type WriterOptions } from './writer-options.js';
@@ -38,7 +37,6 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   readonly keyType: Writable<unknown, K>;
   /** The Writable that encodes values. */
   readonly valueType: Writable<unknown, V>;
-  private rawTypes: KeyValue<Serializer<Uint8Array>, Serializer<Uint8Array>> | undefined;
   /** The chunks on their way to the sink, oldest first. Each waits for the one before it. */
   private readonly inFlight: Promise<void>[] = [];
   private bytesInFlight = 0;
@@ -105,8 +103,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
 
   /** `appendRaw` for synchronous code. */
   writeRaw(key: Uint8Array, value: Uint8Array): void {
-    this.rawTypes ??= { key: checkedBytes(this.keyType), value: checkedBytes(this.valueType) };
-    this.add(this.rawTypes.key, key, this.rawTypes.value, value);
+    this.copy(checkSerialized(this.keyType, key), checkSerialized(this.valueType, value));
   }
 
   /** Resolves when the writer has room for more. */
@@ -306,21 +303,4 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
 function handled<T>(promise: Promise<T>): Promise<T> {
   promise.catch(() => {});
   return promise;
-}
-
-function checkedBytes(type: AnyWritable): Serializer<Uint8Array> {
-  const { skip } = serializedOperations(type);
-  return {
-    className: type.className,
-    write(output, bytes) {
-      const input = new ByteReader(checkBytes(bytes));
-      try {
-        skip(input);
-        input.expectEnd();
-      } catch (error) {
-        throw new SequenceFileError('INVALID_VALUE', messageOf(error));
-      }
-      output.writeBytes(bytes);
-    },
-  };
 }

@@ -78,6 +78,18 @@ export class RawBatch {
     }
   }
 
+  /** @internal Runs `read` on one side of a record, all of which it must consume. */
+  consume<T>(index: number, side: 'key' | 'value', type: AnyWritable, read: (input: ByteReader) => T): T {
+    const input = side === 'key' ? this.key(index) : this.value(index);
+    try {
+      const result = read(input);
+      input.expectEnd();
+      return result;
+    } catch (error) {
+      throw this.explain(error, index, side, type);
+    }
+  }
+
   /** The file offset of a record, or of its block. */
   offsetOf(index: number): number {
     const { frame, skipped } = this.origin;

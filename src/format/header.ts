@@ -63,69 +63,79 @@ export function encodeHeader(header: NewHeader): Uint8Array {
   return output.written();
 }
 
-/** Parses a header in steps. It yields how many bytes of the file it needs, and is given at least those, or all there are. */
-export function* parseHeader(limits: Limits): Generator<number, Header, Uint8Array> {
-  let input = new ByteReader(yield 4);
-  const version = checkMagic(input.bytes);
-  input.position = 4;
+/** Yields how many bytes of the file it needs, and is given at least those, or all there are. */
+type Steps<T> = Generator<number, T, Uint8Array>;
 
-  function* need(count: number): Generator<number, void, Uint8Array> {
-    const { position } = input;
-    if (position + count > limits.maxMetadataBytes) {
-      throw limitExceeded('the size of the header', 'maxMetadataBytes', limits.maxMetadataBytes, position);
-    }
-    if (input.remaining < count) input = new ByteReader(yield position + count, position);
-    if (input.remaining < count)
+/** Reads the fields of a header. */
+class Fields {
+  constructor(
+    public input: ByteReader,
+    private readonly limit: number,
+  ) {}
+
+  *need(count: number): Steps<void> {
+    const { position } = this.input;
+    if (position + count > this.limit)
+      throw limitExceeded('the size of the header', 'maxMetadataBytes', this.limit, position);
+    if (this.input.remaining < count) this.input = new ByteReader(yield position + count, position);
+    if (this.input.remaining < count)
       throw new SequenceFileError('TRUNCATED', 'the file ends inside its header', { offset: position });
   }
 
-  function* text(maxLength: number, shortLength = false): Generator<number, Uint8Array, Uint8Array> {
-    const offset = input.position;
-    yield* need(shortLength ? 2 : 1);
-    if (!shortLength) yield* need(vintLength(input.view.getInt8(offset)));
-    const length = shortLength ? input.readUnsignedShort() : Number(input.readVLongCompact());
+  *text(maxLength: number, shortLength = false): Steps<Uint8Array> {
+    const offset = this.input.position;
+    yield* this.need(shortLength ? 2 : 1);
+    if (!shortLength) yield* this.need(vintLength(this.input.view.getInt8(offset)));
+    const length = shortLength ? this.input.readUnsignedShort() : Number(this.input.readVLongCompact());
     if (length < 0 || length > maxLength) throw badHeader(`it holds the length ${length}`, offset);
-    yield* need(length);
-    return input.readBytes(length).slice();
+    yield* this.need(length);
+    return this.input.readBytes(length);
   }
 
-  function* className(): Generator<number, string, Uint8Array> {
-    const offset = input.position;
-    const name = lossyText(yield* text(MAX_CLASS_NAME, version < 4));
+  *className(version: number): Steps<string> {
+    const offset = this.input.position;
+    const name = lossyText(yield* this.text(MAX_CLASS_NAME, version < 4));
     if (name === '') throw badHeader('a class name is empty', offset);
     return name;
   }
 
-  function* flag(): Generator<number, boolean, Uint8Array> {
-    yield* need(1);
-    return input.readBoolean();
+  *flag(): Steps<boolean> {
+    yield* this.need(1);
+    return this.input.readBoolean();
   }
+}
 
-  const keyClass = yield* className();
+/** Parses a header in steps. */
+export function* parseHeader(limits: Limits): Steps<Header> {
+  const start = yield 4;
+  const version = checkMagic(start);
+  const fields = new Fields(new ByteReader(start, 4), limits.maxMetadataBytes);
+  const keyClass = yield* fields.className(version);
   if (keyClass === RCFILE_KEY) throw rcFile();
-  const valueClass = yield* className();
-  const compressed = version >= 3 && (yield* flag());
-  const block = version >= 4 && (yield* flag());
-  if (block && !compressed) throw badHeader('it declares blocks without compression', input.position - 1);
-  const codecClass = !compressed ? undefined : version >= 5 ? yield* className() : codecs.zlib.className;
+  const valueClass = yield* fields.className(version);
+  const compressed = version >= 3 && (yield* fields.flag());
+  const block = version >= 4 && (yield* fields.flag());
+  if (block && !compressed) throw badHeader('it declares blocks without compression', fields.input.position - 1);
+  const codecClass = !compressed ? undefined : version >= 5 ? yield* fields.className(version) : codecs.zlib.className;
   const metadataBytes: [Uint8Array, Uint8Array][] = [];
   if (version >= 6) {
-    yield* need(4);
-    const count = input.readInt();
-    if (count < 0) throw badHeader(`it declares ${count} metadata entries`, input.position - 4);
+    yield* fields.need(4);
+    const count = fields.input.readInt();
+    if (count < 0) throw badHeader(`it declares ${count} metadata entries`, fields.input.position - 4);
     // An entry costs more in memory than the two bytes that it may take in the file.
     if (count * 64 > limits.maxMetadataBytes) {
       throw limitExceeded(
         `the size of ${count} metadata entries`,
         'maxMetadataBytes',
         limits.maxMetadataBytes,
-        input.position - 4,
+        fields.input.position - 4,
       );
     }
-    for (let i = 0; i < count; i++) metadataBytes.push([yield* text(Infinity), yield* text(Infinity)]);
+    for (let i = 0; i < count; i++)
+      metadataBytes.push([(yield* fields.text(Infinity)).slice(), (yield* fields.text(Infinity)).slice()]);
   }
-  if (version >= 2) yield* need(SYNC_LENGTH);
-  const sync = version >= 2 ? input.readBytes(SYNC_LENGTH).slice() : undefined;
+  if (version >= 2) yield* fields.need(SYNC_LENGTH);
+  const sync = version >= 2 ? fields.input.readBytes(SYNC_LENGTH).slice() : undefined;
   return {
     version,
     keyClass,
@@ -135,7 +145,7 @@ export function* parseHeader(limits: Limits): Generator<number, Header, Uint8Arr
     metadata: Object.fromEntries(metadataBytes.map(([name, value]) => [lossyText(name), lossyText(value)])),
     metadataBytes,
     sync,
-    length: input.position,
+    length: fields.input.position,
   };
 }
 

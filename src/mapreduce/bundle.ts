@@ -68,7 +68,7 @@ export function bundleModule(path: string, entry: string, outfile: string, exter
   return compile(path, {
     stdin: { contents: entry, resolveDir: process.cwd() },
     outfile,
-    external: [...external, 'esbuild-wasm'],
+    external: [...external, 'esbuild', 'esbuild-wasm'],
     target: 'node20',
     // Stack traces there then name the files as they are here.
     sourceRoot: pathToFileURL(join(dirname(outfile), '/')).href,

@@ -1,7 +1,8 @@
 // Finishes the build, after tsc has written a module for each source file.
 
-import { chmodSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import { build } from 'rolldown';
 
 const embedded = (path: string) => /AGFzbQ[\w+/=]+/.exec(readFileSync(path, 'utf8'))?.[0];
 const hysnappy = (name: string) => ({
@@ -44,9 +45,10 @@ for (const path of ['dist/index.d.ts', 'dist/mapreduce/index.d.ts']) {
 }
 
 // Node spends half a millisecond on each module that it loads, so it gets a few large ones. They lie in one folder,
-// where each worker is found by its file's name.
-buildSync({
-  entryPoints: {
+// where each worker is found by its file's name. esbuild would make four times as many, and turn constants into variables.
+rmSync('dist/node', { recursive: true, force: true });
+await build({
+  input: {
     index: 'dist/index.js',
     mapreduce: 'dist/mapreduce/index.js',
     'task-worker': 'dist/mapreduce/local/task-worker.js',
@@ -55,18 +57,11 @@ buildSync({
     'codec-worker': 'dist/codecs/node/codec-worker.js',
     'pack-worker': 'dist/convert/node/pack-worker.js',
   },
-  outdir: 'dist/node',
-  chunkNames: 'part-[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  // Bundling turns constants into variables, and this puts their values back in place.
-  minifySyntax: true,
   platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  packages: 'external',
-  tsconfigRaw: {},
-  logLevel: 'warning',
+  tsconfig: false,
+  external: (name, importer, isResolved) => importer !== undefined && !isResolved && !/^[.#]/.test(name),
+  checks: { ineffectiveDynamicImport: false },
+  output: { dir: 'dist/node', chunkFileNames: 'part-[name]-[hash].js', comments: { legal: true, jsdoc: false } },
 });
 chmodSync('dist/node/seqfile.js', 0o755);
 

@@ -12,6 +12,14 @@ export function notFound(file: string): SequenceFileError {
   return new SequenceFileError('NOT_FOUND', 'no such file or directory', { file });
 }
 
+export function readsDirectory(file: string): SequenceFileError {
+  return new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', { file });
+}
+
+export function replacesDirectory(file: string): SequenceFileError {
+  return new SequenceFileError('ALREADY_EXISTS', 'this is a directory; name a file to write', { file });
+}
+
 export function fileChanged(file?: string): SequenceFileError {
   return new SequenceFileError('FILE_CHANGED', 'the file changed while it was read; read it again', { file });
 }

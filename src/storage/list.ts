@@ -15,6 +15,16 @@ export function isHidden(name: string): boolean {
   return /^[_.](?!\.?$)/.test(name);
 }
 
+/** What every temporary name for `name` begins with. */
+export function draftPrefix(name: string): string {
+  return `.${[...name].slice(0, 48).join('')}.`;
+}
+
+/** A new hidden name, for what will be called `name` once it is complete. */
+export function draftName(name: string): string {
+  return `${draftPrefix(name)}${Math.random().toString(36).slice(2)}.tmp`;
+}
+
 /** A backslash divides names only on Windows. Elsewhere it can be part of one. */
 export function separatorOf(fileSystem: FileSystem): '/' | '\\' {
   return fileSystem.join('a', 'b') === 'a\\b' ? '\\' : '/';

@@ -1,7 +1,7 @@
 import { guardTemporary, workingDirectory } from '#local';
 import { SequenceFileError } from '../errors.js';
 import { alreadyExists, PartlyReplaced } from './errors.js';
-import { checkOutput } from './list.js';
+import { checkOutput, draftName } from './list.js';
 import { locatePath } from './locate.js';
 import type { FileSystem, StorageOptions } from './types.js';
 
@@ -20,8 +20,7 @@ export class StagedDirectory {
     private readonly output: string,
     private readonly overwrite: boolean,
   ) {
-    const unique = Math.random().toString(36).slice(2);
-    this.path = output.replace(/[^\\/]*$/, (name) => `.${name.slice(0, 48)}.${unique}.tmp`);
+    this.path = output.replace(/[^\\/]*$/, draftName);
     this.unguard = guardTemporary(fileSystem, this.path);
   }
 

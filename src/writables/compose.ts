@@ -1,8 +1,9 @@
 // What the combinators share.
 
-import { compareBytes } from '../bytes/arrays.js';
+import { compareRanges } from '../bytes/arrays.js';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
+import { withScratch } from './scratch.js';
 import {
   type AnyWritable,
   checkWritable,
@@ -70,12 +71,14 @@ function delimited(sortKey: SortKey): SortKey {
 /** The order that `sortKey` gives, if every part has one. */
 export function orderBy(parts: readonly Part[], sortKey: SortKey): Pick<SerializedOperations, 'sortKey' | 'compare'> {
   if (!parts.every((part) => part.sortKey)) return {};
-  const keyOf = (input: ByteReader) => {
-    const output = new ByteWriter();
-    sortKey(input, output);
-    return output.written();
-  };
-  return { sortKey, compare: (a, b) => compareBytes(keyOf(a), keyOf(b)) };
+  const compare = (a: ByteReader, b: ByteReader) =>
+    withScratch((output) => {
+      sortKey(a, output);
+      const seam = output.length;
+      sortKey(b, output);
+      return compareRanges(output.bytes, 0, seam, output.bytes, seam, output.length);
+    });
+  return { sortKey, compare };
 }
 
 /** The same layout under a Java class name, which writing a file needs. */

@@ -1,7 +1,7 @@
 // Fields that Java classes write without a Writable of their own. None has a class name.
 
 import type { ByteReader } from '../bytes/byte-reader.js';
-import { checkBytes } from '../bytes/byte-writer.js';
+import { checkBytes, writeSized } from '../bytes/byte-writer.js';
 import { parseHex } from '../bytes/text.js';
 import { integerOption, invalidValue, SequenceFileError } from '../errors.js';
 import { MAX_INT } from '../limits.js';
@@ -25,9 +25,8 @@ export const string32: Writable<string | null> = defineWritable<string | null>({
     return length === -1 ? null : input.readUtf8(length);
   },
   write(output, value) {
-    const start = output.advance(4);
-    if (value !== null) output.writeUtf8(value);
-    output.view.setInt32(start, value === null ? -1 : output.length - start - 4);
+    if (value === null) output.writeInt(-1);
+    else writeSized(output, () => output.writeUtf8(value));
   },
   fromText: (text) => text,
 });

@@ -31,6 +31,7 @@ function int32(
     shape,
     read,
     write,
+    toText: String,
     // `write` refuses what is out of range.
     fromText: (text) => parseInteger(text) as number,
     serialized: {
@@ -52,6 +53,7 @@ function int64(
       shape: 'int64',
       read: readAs,
       write,
+      toText: String,
       fromText: parseInteger,
       serialized: {
         ...integerOperations(readCompact),

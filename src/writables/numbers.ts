@@ -8,6 +8,12 @@ export function compareNumbers(a: Integer, b: Integer): number {
 
 /** An integer in decimal, as a `number` where that is exact. */
 export function parseInteger(text: string): Integer {
+  let plain = text.length > 0 && text.length <= 15 ? 0 : Number.NaN;
+  for (let i = 0; i < text.length && plain >= 0; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    plain = digit >= 0 && digit <= 9 ? 10 * plain + digit : Number.NaN;
+  }
+  if (plain >= 0) return plain;
   if (!/^\s*[+-]?\d{1,40}\s*$/.test(text)) throw invalidValue('an integer', text);
   const value = Number(text);
   return Number.isSafeInteger(value) ? value + 0 : BigInt(text);

@@ -42,6 +42,7 @@ export const Text: ComparableWritable<string> = defineComparable<string>({
   shape: 'string',
   read: (input) => input.readText(),
   write: (output, value) => output.writeText(value),
+  toText: (text) => text,
   fromText: (text) => text,
   serialized: { ...textOperations, printJson: (input, output) => printJsonUtf8(input, input.readVInt(), output) },
 });

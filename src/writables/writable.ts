@@ -1,11 +1,14 @@
+import { decodeUtf8 } from '#utf8';
 import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
-import { ByteWriter } from '../bytes/byte-writer.js';
-import { lossyText } from '../bytes/text.js';
-import { SequenceFileError } from '../errors.js';
+import { ByteWriter, checkBytes } from '../bytes/byte-writer.js';
+import { messageOf, SequenceFileError } from '../errors.js';
 import { type JsonOptions, printJsonValue } from './json.js';
 import type { Registry } from './registry.js';
+import { readerOf, withScratch } from './scratch.js';
 import { type Shape, shapeFromJson, shapeToJson } from './shape.js';
+
+const MAX_KEY_TEXT = 80;
 
 /** How one Java class is serialized. It reads as `T` and is written from `In`. */
 export interface Writable<T, In = T> {
@@ -65,20 +68,37 @@ export function defineWritable<T, In = T>(definition: Writable<T, In>): Writable
   if (typeof className !== 'string' || typeof read !== 'function' || typeof write !== 'function') {
     throw new SequenceFileError('INVALID_OPTION', 'a Writable needs a className, and read and write functions');
   }
-  const bytesOf = (value: T) => new ByteReader(serialize(definition, value as unknown as In));
-  const toText = (value: T) => {
-    const output = new ByteWriter();
-    printText?.(bytesOf(value), output);
-    return lossyText(output.written());
-  };
+  const withBytes = <R>(value: T, use: (input: ByteReader) => R) =>
+    withScratch((output) => {
+      definition.write(output, value as unknown as In);
+      return use(readerOf(output));
+    });
   return {
-    compare: compare && ((a, b) => compare(bytesOf(a), bytesOf(b))),
-    hash: hash && ((value) => hash(bytesOf(value))),
-    toText: printText && toText,
+    compare: compare && ((a, b) => withBytes(a, (left) => withBytes(b, (right) => compare(left, right)))),
+    hash: hash && ((value) => withBytes(value, hash)),
+    toText: printText && ((value) => withBytes(value, (input) => printed(printText, input))),
     toJson: shape && ((value) => shapeToJson(shape, value)),
     fromJson: shape && ((json) => shapeFromJson(shape, json) as In),
     ...definition,
   };
+}
+
+/** What `print` makes of a serialized value, as a string. */
+export function printed(print: SerializedOperations['printText'], input: ByteReader): string {
+  return withScratch((output) => {
+    print(input, output);
+    return decodeUtf8(output.bytes, 0, output.length);
+  });
+}
+
+/** A serialized key, short enough for a message. */
+export function describeKey(type: AnyWritable, bytes: Uint8Array): string {
+  try {
+    const text = printed(serializedOperations(type).printText, new ByteReader(bytes));
+    return `the key ${JSON.stringify(text.slice(0, MAX_KEY_TEXT))}`;
+  } catch {
+    return 'a key that cannot be read back';
+  }
 }
 
 /** `defineWritable` for a type whose `serialized` has every operation. */
@@ -126,13 +146,32 @@ export function deserialize<T>(type: Writable<T, unknown>, bytes: Uint8Array): T
   return value;
 }
 
+// Finding out usually takes an error, which costs more than opening a file does.
+const emptiable = new WeakMap<AnyWritable, boolean>();
+
 /** Whether a value of this type can take no bytes. An unknown class is taken not to. */
 export function canBeEmpty(type: AnyWritable): boolean {
-  try {
-    return type.read(new ByteReader(NO_BYTES)) !== NO_BYTES;
-  } catch {
-    return false;
+  if (!emptiable.has(type)) {
+    try {
+      emptiable.set(type, type.read(new ByteReader(NO_BYTES)) !== NO_BYTES);
+    } catch {
+      emptiable.set(type, false);
+    }
   }
+  return emptiable.get(type) === true;
+}
+
+/** A cursor over bytes that a caller gave as exactly one value of `type`. */
+export function checkSerialized(type: AnyWritable, bytes: Uint8Array): ByteReader {
+  const input = new ByteReader(checkBytes(bytes));
+  try {
+    if (type.serialized?.skip) type.serialized.skip(input);
+    else type.read(input);
+    input.expectEnd();
+  } catch (error) {
+    throw new SequenceFileError('INVALID_VALUE', `the bytes are not one ${type.className}: ${messageOf(error)}`);
+  }
+  return input.select(0, bytes.length);
 }
 
 /** Checks an option that must be a Writable. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, mergeFiles, SequenceFileError, type Target } from '../../index.js';
 import { addExportOptions, type ExportFlags, exportInputs } from '../export-options.js';
-import { addReadOptions, type InputFile, listInputs, outputTarget, readerOptions, totalSize } from '../files.js';
+import { addReadOptions, type InputFile, listInputs, outputTarget, progressOver, readerOptions } from '../files.js';
 import {
   addOutputOptions,
   byteSize,
@@ -11,7 +11,7 @@ import {
   TYPE_HELP,
   wholeNumber,
 } from '../options.js';
-import { withProgress } from '../progress.js';
+import { endProgress } from '../progress.js';
 import { notify } from '../terminal.js';
 
 const FORMATS = ['seq', ...EXPORT_FORMATS] as const;
@@ -90,16 +90,9 @@ function formatOf(output: string): Format {
 }
 
 async function merge(inputs: readonly InputFile[], target: Target, flags: ConvertFlags) {
-  let done = 0;
-  const onProgress = (bytes: number) => {
-    done = bytes;
-  };
   const { registry, codecs } = await readerOptions(flags);
+  const onProgress = progressOver(inputs);
   const options = { ...flags, key: undefined, value: undefined, registry, codecs, onProgress, onNotice: notify };
   const sources = inputs.map(({ source }) => source());
-  await withProgress(
-    () => done,
-    totalSize(inputs),
-    () => mergeFiles(sources, target, options),
-  );
+  await mergeFiles(sources, target, options).finally(endProgress);
 }

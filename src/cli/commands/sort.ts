@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { sortFiles } from '../../index.js';
-import { addTypeOptions, listInputs, outputTarget, type ReadFlags, readerOptions, totalSize } from '../files.js';
+import { addTypeOptions, listInputs, outputTarget, progressOver, type ReadFlags, readerOptions } from '../files.js';
 import { addOutputOptions, byteSize, examples, limitsOption, type OutputFlags, PATH_HELP } from '../options.js';
-import { withProgress } from '../progress.js';
+import { endProgress } from '../progress.js';
 import { notify } from '../terminal.js';
 
 interface SortFlags extends ReadFlags, OutputFlags {
@@ -29,28 +29,9 @@ export function addSort(program: Command): void {
 async function sort(paths: string[], flags: SortFlags): Promise<void> {
   const inputs = await listInputs(paths);
   const target = await outputTarget(flags.output, inputs);
-  let done = 0;
-  const onProgress = (bytes: number) => {
-    done = bytes;
-  };
   const { key, registry, codecs } = await readerOptions(flags);
-  const options = {
-    ...flags,
-    key,
-    registry,
-    codecs,
-    tempDirectory: flags.tempDir,
-    onProgress,
-    onNotice: notify,
-  };
-  await withProgress(
-    () => done,
-    totalSize(inputs),
-    () =>
-      sortFiles(
-        inputs.map(({ source }) => source()),
-        target,
-        options,
-      ),
-  );
+  const reports = { onProgress: progressOver(inputs), onNotice: notify };
+  const options = { ...flags, key, registry, codecs, tempDirectory: flags.tempDir, ...reports };
+  const sources = inputs.map(({ source }) => source());
+  await sortFiles(sources, target, options).finally(endProgress);
 }

@@ -1,8 +1,15 @@
 import { type Command, Option } from 'commander';
-import { IMPORT_FORMATS, type ImportOptions, importRecords, parseType } from '../../index.js';
-import { addTypeOptions, listInputs, type ReadFlags, registryOf, totalSize, writeOutput } from '../files.js';
+import {
+  closeOrAbort,
+  IMPORT_FORMATS,
+  type ImportOptions,
+  importRecords,
+  parseType,
+  SequenceFileWriter,
+} from '../../index.js';
+import { addTypeOptions, listInputs, outputTarget, progressOver, type ReadFlags, registryOf } from '../files.js';
 import { addOutputOptions, examples, limitsOption, type OutputFlags, TYPE_HELP, wholeNumber } from '../options.js';
-import { withProgress } from '../progress.js';
+import { endProgress } from '../progress.js';
 import { notify } from '../terminal.js';
 
 interface WriteFlags extends OutputFlags, ReadFlags, Omit<ImportOptions, 'format'> {
@@ -63,29 +70,15 @@ async function write(paths: string[], flags: WriteFlags): Promise<void> {
   const types = { key: parseType(flags.key, registry), value: parseType(flags.value, registry) };
   const inputs = await listInputs(paths.length > 0 ? paths : ['-']);
   if (paths.length === 0 && process.stdin.isTTY) notify('reading standard input; end it with Ctrl-D');
-  let records = 0;
+  const writer = await SequenceFileWriter.create(await outputTarget(flags.output, inputs), { ...flags, ...types });
+  const showProgress = progressOver(inputs);
+  let firstKey = 0;
   let finished = 0;
-  let current = 0;
-  const onProgress = (bytes: number) => {
-    current = bytes;
-  };
-  await writeOutput({ ...flags, ...types }, inputs, (writer) =>
-    withProgress(
-      () => finished + current,
-      totalSize(inputs),
-      async () => {
-        for (const { source, name } of inputs) {
-          records += await importRecords(source(), writer, {
-            ...flags,
-            format: flags.from,
-            firstKey: records,
-            name,
-            onProgress,
-          });
-          finished += current;
-          current = 0;
-        }
-      },
-    ),
-  );
+  await closeOrAbort(writer, async () => {
+    for (const { source, name, size = 0 } of inputs) {
+      const onProgress = (bytes: number) => showProgress(finished + bytes);
+      firstKey += await importRecords(source(), writer, { ...flags, format: flags.from, firstKey, name, onProgress });
+      finished += size;
+    }
+  }).finally(endProgress);
 }

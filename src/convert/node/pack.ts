@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { locate, SequenceFileError } from '../../errors.js';
-import { complete } from '../../files/complete.js';
+import { closeOrAbort } from '../../files/close-or-abort.js';
 import { SequenceFileWriter } from '../../files/writer.js';
 import { limitExceeded, resolveLimits } from '../../limits.js';
-import { checkOutput } from '../../storage/list.js';
+import { checkOutput, draftPrefix } from '../../storage/list.js';
 import { isPath, locatePath } from '../../storage/locate.js';
 import { attempt } from '../../storage/node/errors.js';
 import { localFileSystem, localPath } from '../../storage/node/local.js';
@@ -30,7 +30,7 @@ export async function pack(directory: string | URL, target: Target, options: Pac
   const isExcluded = await exclusion(root, target, options);
   const writer = await SequenceFileWriter.create(target, { ...options, key: TextAsBytes, value: BytesWritable });
   const packer = new Packer(byteName(root), writer, options);
-  await complete(writer, () => packer.addAll(walk(byteName(root), isExcluded, options.onSkip)));
+  await closeOrAbort(writer, () => packer.addAll(walk(byteName(root), isExcluded, options.onSkip)));
   return packer.done;
 }
 
@@ -52,7 +52,7 @@ async function exclusion(root: string, target: Target, options: PackOptions): Pr
     const reason = 'the output is one of the files to pack; remove it, or choose another output';
     throw new SequenceFileError('INVALID_OPTION', reason, { file: path });
   }
-  const draft = relative(join(dirname(file), `.${basename(path).slice(0, 48)}.`));
+  const draft = relative(join(dirname(file), draftPrefix(basename(path))));
   return (name) => name.startsWith(draft) && /^[a-z\d]+\.tmp$/.test(name.slice(draft.length));
 }
 

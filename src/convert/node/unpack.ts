@@ -6,7 +6,6 @@ import { decodeAscii as decodeLatin1 } from '../../bytes/node/utf8.js';
 import { lossyText, toHex } from '../../bytes/text.js';
 import { SequenceFileError } from '../../errors.js';
 import { SequenceFileReader } from '../../files/reader.js';
-import type { RawBatch } from '../../format/batch.js';
 import { isPath } from '../../storage/locate.js';
 import { fileError } from '../../storage/node/errors.js';
 import { localPath } from '../../storage/node/local.js';
@@ -60,8 +59,8 @@ class Unpacker {
     const skipValue = skipping(LENGTH_READERS.get(reader.valueType.className) ?? ((input) => input.remaining));
     for await (const batch of reader.rawBatches()) {
       for (let index = 0; index < batch.count; index++) {
-        const key = decode(batch, index, 'key', reader.keyType, readKey);
-        const length = decode(batch, index, 'value', reader.valueType, skipValue);
+        const key = batch.consume(index, 'key', reader.keyType, readKey);
+        const length = batch.consume(index, 'value', reader.valueType, skipValue);
         const { bytes, end } = batch.value(index);
         this.write(key, bytes, end - length, end);
         // Lets signals in.
@@ -89,23 +88,6 @@ function skipping(readLength: (input: ByteReader) => number): (input: ByteReader
     input.skip(length);
     return length;
   };
-}
-
-function decode<T>(
-  batch: RawBatch,
-  index: number,
-  side: 'key' | 'value',
-  type: AnyWritable,
-  read: (input: ByteReader) => T,
-): T {
-  const input = side === 'key' ? batch.key(index) : batch.value(index);
-  try {
-    const result = read(input);
-    input.expectEnd();
-    return result;
-  } catch (error) {
-    throw batch.explain(error, index, side, type);
-  }
 }
 
 /** Reads a key as a name: its text form, and for bytes the text that they hold, or else their hex digits. */

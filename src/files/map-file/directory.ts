@@ -30,7 +30,7 @@ export interface MapFilePaths {
   readonly bloom: string;
 }
 
-async function findPaths(directory: string | URL, options: StorageOptions): Promise<MapFilePaths | undefined> {
+export async function findMapFile(directory: string | URL, options: StorageOptions): Promise<MapFilePaths | undefined> {
   const { fileSystem, path } = await locatePath(directory, options);
   if (!(await fileSystem.stat(path))?.isDirectory) return undefined;
   const [data, index, bloom] = ['data', 'index', 'bloom'].map((name) => fileSystem.join(path, name));
@@ -39,11 +39,11 @@ async function findPaths(directory: string | URL, options: StorageOptions): Prom
 
 /** Whether a path is a directory with a file named `data`. Its index may be missing. */
 export async function isMapFile(path: string | URL, options: StorageOptions = {}): Promise<boolean> {
-  return (await findPaths(path, options)) !== undefined;
+  return (await findMapFile(path, options)) !== undefined;
 }
 
 export async function mapFilePaths(directory: string | URL, options: StorageOptions): Promise<MapFilePaths> {
-  const paths = await findPaths(directory, options);
+  const paths = await findMapFile(directory, options);
   if (paths) return paths;
   throw notMapFile(String(directory));
 }

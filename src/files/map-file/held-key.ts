@@ -3,6 +3,7 @@ import { ByteReader } from '../../bytes/byte-reader.js';
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { type Serializer, writeKey } from '../../format/encoder.js';
 import type { KeyOrder } from '../../sort/order.js';
+import { readerOf } from '../../writables/scratch.js';
 
 const scratch = new ByteWriter();
 
@@ -11,18 +12,16 @@ function detached(input: ByteReader): ByteReader {
   return new ByteReader(input.readBytes(input.remaining).slice());
 }
 
-/** Serializes keys without allocating. */
+/** Serializes keys into one buffer. */
 export class KeyBuffer {
   private readonly output = new ByteWriter();
-  private input = new ByteReader(this.output.bytes);
 
   /** A cursor over the key's bytes, valid until the next call. */
   serialize<K>(type: Serializer<K>, key: K): ByteReader {
     const { output } = this;
     output.length = 0;
     writeKey(type, output, key);
-    if (this.input.bytes !== output.bytes) this.input = new ByteReader(output.bytes);
-    return this.input.select(0, output.length);
+    return readerOf(output);
   }
 }
 

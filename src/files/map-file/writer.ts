@@ -1,7 +1,6 @@
-import { ByteReader } from '../../bytes/byte-reader.js';
-import { ByteWriter, type LongInput } from '../../bytes/byte-writer.js';
+import type { ByteReader } from '../../bytes/byte-reader.js';
+import type { LongInput } from '../../bytes/byte-writer.js';
 import { entryCount } from '../../bytes/column.js';
-import { lossyText } from '../../bytes/text.js';
 import { integerOption, SequenceFileError } from '../../errors.js';
 import type { RawBatch } from '../../format/batch.js';
 import { keyOrder } from '../../sort/order.js';
@@ -10,13 +9,13 @@ import { StagedDirectory } from '../../storage/staged-directory.js';
 import type { Sink } from '../../storage/types.js';
 import { rawWritable } from '../../writables/binary.js';
 import { LongWritable } from '../../writables/integers.js';
-import { serializedOperations, type Writable } from '../../writables/writable.js';
+import { checkSerialized, describeKey, type Writable } from '../../writables/writable.js';
 import type { KeyValue } from '../reader-options.js';
 import { SequenceFileWriter } from '../writer.js';
 import { type LayoutOptions, prepareEncoder, type WriterOptions } from '../writer-options.js';
 import { BloomFilter, type BloomOptions } from './bloom.js';
 import { HeldKey, KeyBuffer } from './held-key.js';
-import { checked, Passthrough } from './passthrough.js';
+import { Passthrough } from './passthrough.js';
 
 /** How a MapFile is laid out. The options of a SequenceFile apply to its `data`. */
 export interface MapFileLayoutOptions<K = unknown> extends LayoutOptions {
@@ -126,7 +125,7 @@ export class MapFileWriter<K = unknown, V = unknown> {
 
   /** `appendRaw` for synchronous code. */
   writeRaw(key: Uint8Array, value: Uint8Array): void {
-    this.add(checked(this.keyType, key), checked(this.valueType, value));
+    this.add(checkSerialized(this.keyType, key), checkSerialized(this.valueType, value));
   }
 
   /** Resolves when the writer has room for more. */
@@ -207,10 +206,7 @@ export class MapFileWriter<K = unknown, V = unknown> {
   }
 
   private outOfOrder(key: Uint8Array): SequenceFileError {
-    const text = new ByteWriter();
-    serializedOperations(this.keyType).printText(new ByteReader(key), text);
-    const shown = JSON.stringify(lossyText(text.written().subarray(0, 80)));
-    const reason = `the key ${shown} is out of order after ${this.count} records; a MapFile's keys must be sorted first, as \`seqfile sort --map-file\` does`;
+    const reason = `${describeKey(this.keyType, key)} is out of order after ${this.count} records; a MapFile's keys must be sorted first, as \`seqfile sort --map-file\` does`;
     return new SequenceFileError('KEY_ORDER', reason);
   }
 

@@ -1,10 +1,11 @@
 import { findCodec } from '../../codecs/builtin.js';
 import { SequenceFileError } from '../../errors.js';
 import { checkOutput } from '../../storage/list.js';
-import { isPath, locatePath, storageOptions } from '../../storage/locate.js';
+import { isPath, storageOptions } from '../../storage/locate.js';
 import type { Source, Target } from '../../storage/types.js';
 import { rawWritable } from '../../writables/binary.js';
-import { complete } from '../complete.js';
+import { closeOrAbort } from '../close-or-abort.js';
+import { findMapFile } from '../map-file/directory.js';
 import { checkMapFile, MapFileWriter } from '../map-file/index.js';
 import { SequenceFileReader } from '../reader.js';
 import type { Damage, ReaderOptions } from '../reader-options.js';
@@ -57,7 +58,7 @@ export async function recoverFile(source: Source, target: Target, options: Recov
   const reader = await SequenceFileReader.open(mapFile?.data ?? source, reading);
   try {
     const writer = await createWriter(reader, target, mapFile !== undefined, options);
-    await complete(writer, async () => {
+    await closeOrAbort(writer, async () => {
       for await (const batch of reader.rawBatches()) {
         await writer.appendBatch(batch);
         report.records += batch.count;
@@ -80,14 +81,11 @@ function collecting(options: ReaderOptions) {
 
 /** A directory with a data file counts, because its index may be what was lost. */
 async function asMapFile(source: Source, options: ReaderOptions) {
-  if (!isPath(source)) return undefined;
-  const { fileSystem, path } = await locatePath(source, options);
-  if (!(await fileSystem.stat(path))?.isDirectory) return undefined;
-  const data = fileSystem.join(path, 'data');
-  return (await fileSystem.stat(data)) ? { directory: path, data } : undefined;
+  const paths = isPath(source) ? await findMapFile(source, options) : undefined;
+  return paths && { directory: source as string | URL, data: paths.data };
 }
 
-async function checkOutside(target: string | URL, directory: string, options: ReaderOptions): Promise<void> {
+async function checkOutside(target: string | URL, directory: string | URL, options: ReaderOptions): Promise<void> {
   await checkOutput(directory, [target], options).catch((cause) => {
     if (cause?.code !== 'INVALID_OPTION') throw cause;
     throw new SequenceFileError('INVALID_OPTION', 'the output is inside the input; choose another', {

@@ -30,11 +30,7 @@ export async function prepareShipment(
   mkdirSync(folder, { recursive: true });
   const runtime = fileURLToPath(new URL('./cluster-task.js', import.meta.url));
   const entry = `import { main } from ${JSON.stringify(runtime)}; main(() => import(${JSON.stringify(resolve(module))}));`;
-  await bundleModule(module, entry, join(folder, 'task.mjs'), [
-    'esbuild',
-    'kerberos',
-    ...(usesS3 ? [] : ['@aws-sdk/*']),
-  ]);
+  await bundleModule(module, entry, join(folder, 'task.mjs'), ['kerberos', ...(usesS3 ? [] : ['@aws-sdk/*'])]);
   writeFileSync(join(folder, 'task.sh'), LAUNCH_SCRIPT);
   writeFileSync(
     join(folder, 'settings.json'),

@@ -1,5 +1,6 @@
 import { indexOfBytes } from '../../bytes/arrays.js';
 import { sliceColumn } from '../../bytes/column.js';
+import { markedUtf16 } from '../../bytes/text.js';
 import { codecOfFile, decompressStream } from '../../codecs/node/streams.js';
 import { type Lines, readLines } from '../../convert/lines.js';
 import { toUtf8 } from '../../convert/transcode.js';
@@ -82,9 +83,7 @@ export async function* readFileLines(
 
 /** A BOM says which UTF-16 it is. */
 async function byteOrder(input: Input, encoding: string): Promise<string> {
-  if (!encoding.startsWith('utf-16')) return encoding;
-  const [a, b] = await input.fill(0, 2);
-  return a === 0xfe && b === 0xff ? 'utf-16be' : a === 0xff && b === 0xfe ? 'utf-16le' : encoding;
+  return (encoding.startsWith('utf-16') && markedUtf16(await input.fill(0, 2))) || encoding;
 }
 
 /**

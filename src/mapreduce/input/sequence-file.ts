@@ -1,5 +1,3 @@
-import { decodeUtf8 } from '#utf8';
-import { ByteWriter } from '../../bytes/byte-writer.js';
 import { requireCodec } from '../../codecs/builtin.js';
 import { locate } from '../../errors.js';
 import { SequenceFileReader } from '../../files/reader.js';
@@ -8,7 +6,7 @@ import type { RawBatch } from '../../format/batch.js';
 import { redact } from '../../redact.js';
 import { rawWritable } from '../../writables/binary.js';
 import { Text, textIn } from '../../writables/text.js';
-import { type AnyWritable, serializedOperations, type Writable } from '../../writables/writable.js';
+import { type AnyWritable, printed, serializedOperations, type Writable } from '../../writables/writable.js';
 import { INPUT_COUNTERS } from '../counters.js';
 import type { FormatOptions, InputBatch, InputFormat } from './format.js';
 import { cutFiles, inputEncoding, inputFormat, listInput } from './splits.js';
@@ -91,15 +89,7 @@ function formatOf<K, V>(
 function asText(type: AnyWritable): AnyWritable {
   if (type === Text) return type;
   const { printText } = serializedOperations(type);
-  const output = new ByteWriter();
-  return {
-    ...type,
-    read(input) {
-      output.length = 0;
-      printText(input, output);
-      return decodeUtf8(output.bytes, 0, output.length);
-    },
-  };
+  return { ...type, read: (input) => printed(printText, input) };
 }
 
 class RecordBatch<K, V> implements InputBatch<KeyValue<K, V>> {

@@ -2,10 +2,10 @@ import { compareBytes } from '../../bytes/arrays.js';
 import type { ByteReader } from '../../bytes/byte-reader.js';
 import { writeValue } from '../../format/encoder.js';
 import type { HeldValues, ValueList } from '../../sort/value-list.js';
-import { type AnyWritable, serialize } from '../../writables/writable.js';
+import { type AnyWritable, describeKey, serialize } from '../../writables/writable.js';
 import { invalidJob } from '../check-job.js';
 import type { Job, RecordTypes, TaskContext } from '../job.js';
-import { describeKey, taskFailure } from './failure.js';
+import { taskFailure } from './failure.js';
 import { isPromise } from './task.js';
 import { OnceOnlyValues } from './values.js';
 

@@ -1,13 +1,8 @@
 import { isAbsolute, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ByteReader } from '../../bytes/byte-reader.js';
-import { ByteWriter } from '../../bytes/byte-writer.js';
-import { lossyText } from '../../bytes/text.js';
 import { type ErrorCode, messageOf, SequenceFileError } from '../../errors.js';
-import { type AnyWritable, serializedOperations } from '../../writables/writable.js';
 
 const OWN_FOLDER = new URL('.', import.meta.url);
-const MAX_KEY_TEXT = 80;
 
 /** An error from a job's own code, with the place in the input and the line of that code. */
 export function taskFailure(
@@ -36,17 +31,6 @@ export function userLine(error: unknown): string | undefined {
   );
   const foreign = places.filter((place) => !place.startsWith('node:') && !place.startsWith(fileURLToPath(OWN_FOLDER)));
   return foreign.find((place) => !/[\\/]node_modules[\\/]/.test(place)) ?? userLine(error.cause);
-}
-
-/** A serialized key, short enough for a message. */
-export function describeKey(type: AnyWritable, bytes: Uint8Array): string {
-  const output = new ByteWriter();
-  try {
-    serializedOperations(type).printText(new ByteReader(bytes), output);
-  } catch {
-    return 'a key that cannot be read back';
-  }
-  return `the key ${JSON.stringify(lossyText(output.written().subarray(0, MAX_KEY_TEXT)))}`;
 }
 
 /** An error as plain data, for another thread or machine. */

@@ -1,4 +1,5 @@
 import { type Column, ColumnWriter } from '../../bytes/column.js';
+import { closeOrAbort } from '../../files/close-or-abort.js';
 import { writeKey, writeValue } from '../../format/encoder.js';
 import type { Extent, SpillStore } from '../../sort/store.js';
 import { invalidJob } from '../check-job.js';
@@ -39,16 +40,12 @@ export class Outbox {
     const name = `${base}-${context.phase[0]}-${String(context.task).padStart(5, '0')}`;
     const writer = await environment.openOutput(name, types, context.counters);
     const outbox = new Outbox(writer, types, environment.store);
-    try {
+    await closeOrAbort(writer, async () => {
       await fill(outbox);
       outbox.closed = true;
       outbox.cut();
       await outbox.drain();
-    } catch (error) {
-      await writer.abort(error);
-      throw error;
-    }
-    await writer.close();
+    });
     return outbox.records;
   }
 

@@ -1,9 +1,10 @@
 import { NO_BYTES } from '../../bytes/arrays.js';
 import { type Merger, merge } from '../../sort/merge.js';
 import type { SegmentReader } from '../../sort/segment.js';
+import { describeKey } from '../../writables/writable.js';
 import { TASK_COUNTERS } from '../counters.js';
 import type { Job, RecordTypes } from '../job.js';
-import { describeKey, taskFailure } from './failure.js';
+import { taskFailure } from './failure.js';
 import { mappedTypes, shuffleOrder } from './map-task.js';
 import { Outbox } from './outbox.js';
 import { Context, isPromise, type ReduceTask, type TaskEnvironment, type TaskResult, taskBytes } from './task.js';

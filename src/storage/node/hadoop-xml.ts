@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { XmlElement } from '@rgrove/parse-xml';
-import { strictDecoder } from '../../bytes/text.js';
+import { markedUtf16, strictDecoder } from '../../bytes/text.js';
 import { locate, SequenceFileError } from '../../errors.js';
 import { fileError } from './errors.js';
 
@@ -12,8 +12,8 @@ export async function readHadoopXml(file: string): Promise<Record<string, string
   const { parseXml } = await import('@rgrove/parse-xml');
   const bytes = await readFile(file).catch((error) => Promise.reject(fileError(error, file)));
   try {
-    const encoding = /^<\?xml[^>]*encoding=["']([^"']+)/.exec(bytes.toString('latin1', 0, 200))?.[1] ?? 'utf-8';
-    const { root } = parseXml(strictDecoder(encoding)(bytes));
+    const declared = /^<\?xml[^>]*encoding=["']([^"']+)/.exec(bytes.toString('latin1', 0, 200))?.[1];
+    const { root } = parseXml(strictDecoder(markedUtf16(bytes) ?? declared ?? 'utf-8')(bytes));
     if (root?.name !== 'configuration') throw new Error('its root is not <configuration>');
     const properties = new Map<string, string>();
     collect(root, properties, new Set());

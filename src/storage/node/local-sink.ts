@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { SequenceFileError } from '../../errors.js';
-import { alreadyExists } from '../errors.js';
+import { alreadyExists, replacesDirectory } from '../errors.js';
+import { draftName } from '../list.js';
 import type { Sink } from '../types.js';
 import { attempt, errnoOf, fileError } from './errors.js';
 import { MAX_SYNCHRONOUS_BYTES } from './local-source.js';
@@ -14,9 +15,7 @@ const write = promisify(fs.write);
 export function createLocal(path: string, overwrite: boolean): Sink {
   return attempt(path, () => {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) {
-      throw new SequenceFileError('ALREADY_EXISTS', 'this is a directory; name a file to write', { file: path });
-    }
+    if (existing?.isDirectory()) throw replacesDirectory(path);
     // A pipe or a device is written in place: a rename would replace it with a file.
     if (existing && !existing.isFile()) return new DescriptorSink(path, fs.openSync(path, 'w'));
     if (existing && !overwrite) throw alreadyExists(path);
@@ -70,7 +69,7 @@ class AtomicFile extends DescriptorSink {
     private readonly overwrite: boolean,
     mode: number | undefined,
   ) {
-    const temporary = join(dirname(path), `.${basename(path).slice(0, 48)}.${Math.random().toString(36).slice(2)}.tmp`);
+    const temporary = join(dirname(path), draftName(basename(path)));
     fs.mkdirSync(dirname(path), { recursive: true });
     // A replaced file keeps its permissions, so a private one stays private.
     super(name, fs.openSync(temporary, 'wx', mode));

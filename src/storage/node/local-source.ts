@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { resolve } from 'node:path';
 import { NO_BYTES, plain } from '../../bytes/arrays.js';
 import { SequenceFileError } from '../../errors.js';
+import { readsDirectory } from '../errors.js';
 import type { ByteStream, RangeSource } from '../types.js';
 import { attempt, fileError } from './errors.js';
 import { checksumPath } from './side-file.js';
@@ -12,11 +13,7 @@ const SLAB_BYTES = 64 * 1024;
 
 export async function openLocal(path: string, checksums: boolean): Promise<RangeSource | ByteStream> {
   const status = attempt(path, () => fs.statSync(path));
-  if (status.isDirectory()) {
-    throw new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', {
-      file: path,
-    });
-  }
+  if (status.isDirectory()) throw readsDirectory(path);
   if (!status.isFile()) return fs.createReadStream(path);
   const file = new LocalFile(path, status);
   const side = checksumPath(path);
@@ -76,7 +73,8 @@ class LocalFile implements RangeSource {
 
   /** Small reads take their memory from a slab, since an allocation costs as much as the read. None is used twice. */
   private allocate(length: number): Uint8Array {
-    if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return plain(Buffer.allocUnsafeSlow(length));
+    if (length > SLAB_BYTES) return plain(Buffer.allocUnsafeSlow(length));
+    if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return new Uint8Array(length);
     if (this.slabUsed + length > this.slab.byteLength) {
       this.slab = new ArrayBuffer(SLAB_BYTES);
       this.slabUsed = 0;

@@ -1,4 +1,5 @@
 import { SequenceFileError } from '../../errors.js';
+import { draftName } from '../list.js';
 
 /** A path on HDFS, taken apart. Every character of it is literal, as in Hadoop. */
 export interface HdfsPath {
@@ -39,7 +40,6 @@ export function nameOf({ path }: HdfsPath): string {
 
 /** A new hidden name beside `file`. Messages still speak of `file`. */
 export function hiddenSibling(file: HdfsPath): HdfsPath {
-  const name = [...nameOf(file)].slice(0, 48).join('');
   const parent = file.path.slice(0, file.path.lastIndexOf('/'));
-  return { ...file, path: `${parent}/.${name}.${Math.random().toString(36).slice(2)}.tmp` };
+  return { ...file, path: `${parent}/${draftName(nameOf(file))}` };
 }

@@ -1,5 +1,5 @@
 import { SequenceFileError } from '../../errors.js';
-import { alreadyExists } from '../errors.js';
+import { alreadyExists, replacesDirectory } from '../errors.js';
 import type { Sink } from '../types.js';
 import { guardUnfinished } from '../unfinished.js';
 import type { Client } from './client.js';
@@ -10,9 +10,7 @@ import { Upload } from './upload.js';
 /** Writes under a hidden name, and takes the real one on commit, or if `live` at the first flush. */
 export async function createSink(client: Client, file: HdfsPath, overwrite: boolean, live: boolean): Promise<Sink> {
   const existing = await client.status(file);
-  if (existing?.type === 'DIRECTORY') {
-    throw new SequenceFileError('ALREADY_EXISTS', 'this is a directory; name a file to write', { file: file.text });
-  }
+  if (existing?.type === 'DIRECTORY') throw replacesDirectory(file.text);
   if (existing && !overwrite) throw alreadyExists(file.text);
   // A replaced file keeps its permissions, so a private one stays private.
   const permission = existing?.permission ?? (0o666 & ~client.umask).toString(8);

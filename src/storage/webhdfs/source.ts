@@ -1,4 +1,5 @@
 import { SequenceFileError } from '../../errors.js';
+import { readsDirectory } from '../errors.js';
 import { remoteSource, TransientError } from '../remote/index.js';
 import type { RangeSource } from '../types.js';
 import type { Client } from './client.js';
@@ -9,9 +10,7 @@ export async function openSource(client: Client, file: HdfsPath): Promise<RangeS
   const details = { file: file.text };
   const opened = await client.status(file);
   if (!opened) throw new SequenceFileError('NOT_FOUND', 'no such file or directory', details);
-  if (opened.type === 'DIRECTORY') {
-    throw new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', details);
-  }
+  if (opened.type === 'DIRECTORY') throw readsDirectory(file.text);
   const { fileId, length: size, modificationTime } = opened;
 
   async function checkUnchanged(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { ByteReader } from '../../bytes/byte-reader.js';
-import { ByteWriter } from '../../bytes/byte-writer.js';
+import { type ByteWriter, writeSized } from '../../bytes/byte-writer.js';
 import { BytesWritable, payloadOperations } from '../binary.js';
 import { defineWritable, type Writable } from '../writable.js';
 import { type ProtobufValue, readProtobuf, writeProtobuf } from './protobuf.js';
@@ -26,11 +26,7 @@ function wrapper<Field>(
       message.expectEnd();
       return fields;
     },
-    write(output, fields) {
-      const message = new ByteWriter();
-      if (fields !== null) writeFields(message, fields);
-      BytesWritable.write(output, message.written());
-    },
+    write: (output, fields) => writeSized(output, () => fields === null || writeFields(output, fields)),
     sample: (random) => [{ id: 1, type: 'string', value: random().toString(36).slice(2) } as Field],
     serialized: {
       compare,

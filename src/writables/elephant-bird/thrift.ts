@@ -1,6 +1,6 @@
 import { isUtf8 } from '#utf8';
 import type { ByteReader } from '../../bytes/byte-reader.js';
-import type { ByteWriter } from '../../bytes/byte-writer.js';
+import { type ByteWriter, writeSized } from '../../bytes/byte-writer.js';
 import { lossyText } from '../../bytes/text.js';
 import { invalidValue, SequenceFileError } from '../../errors.js';
 import { BytesWritable } from '../binary.js';
@@ -85,11 +85,8 @@ function writeValue(output: ByteWriter, { type, of, value }: ThriftValue): void 
   // A scalar that arrives as a string is in its JSON form.
   if (scalar) scalar.write(output, typeof value === 'string' || type === 'double' ? scalar.fromJson?.(value) : value);
   else if (type === 'struct') writeThriftStruct(output, value);
-  else if (type === 'string') {
-    const start = output.advance(4);
-    output.writeUtf8(value as string);
-    output.view.setInt32(start, output.length - start - 4);
-  } else {
+  else if (type === 'string') writeSized(output, () => output.writeUtf8(value as string));
+  else {
     const codes = (checkList(of) as string[]).map(codeOf);
     if (codes.length !== (type === 'map' ? 2 : 1)) throw invalidValue(`the types in a ${type}`, String(of));
     const items = checkList(value);

@@ -1,9 +1,9 @@
 import { isBytes } from '../../bytes/arrays.js';
 import type { ByteReader } from '../../bytes/byte-reader.js';
-import { ByteWriter } from '../../bytes/byte-writer.js';
 import { lossyText } from '../../bytes/text.js';
 import { invalidValue, SequenceFileError } from '../../errors.js';
 import { printJsonValue } from '../json.js';
+import { withScratch } from '../scratch.js';
 import type { AnyWritable, Writable } from '../writable.js';
 
 export const IO = 'org.apache.hadoop.io.';
@@ -65,9 +65,10 @@ export function parsedBy(type: AnyWritable, json: unknown): unknown {
 }
 
 export function jsonText(json: unknown): string {
-  const output = new ByteWriter();
-  printJsonValue(json, output, {});
-  return lossyText(output.written());
+  return withScratch((output) => {
+    printJsonValue(json, output, {});
+    return lossyText(output.written());
+  });
 }
 
 export function textOf(type: AnyWritable, value: unknown): string {
@@ -88,9 +89,9 @@ export function badRecord(reason: string): SequenceFileError {
 export function hashMapOrder<T>(items: readonly T[], hash: (item: T) => number): T[] {
   let buckets = 16;
   while (items.length > 0.75 * buckets) buckets *= 2;
+  const bucketOf = (code: number) => (code ^ (code >>> 16)) & (buckets - 1);
   return items
-    .map((item) => ({ item, code: hash(item) }))
-    .map(({ item, code }) => ({ item, bucket: (code ^ (code >>> 16)) & (buckets - 1) }))
+    .map((item) => ({ item, bucket: bucketOf(hash(item)) }))
     .sort((a, b) => a.bucket - b.bucket)
     .map(({ item }) => item);
 }

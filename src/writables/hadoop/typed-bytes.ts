@@ -1,5 +1,5 @@
 import type { ByteReader } from '../../bytes/byte-reader.js';
-import type { ByteWriter } from '../../bytes/byte-writer.js';
+import { type ByteWriter, writeSized } from '../../bytes/byte-writer.js';
 import { toHex } from '../../bytes/text.js';
 import { invalidValue } from '../../errors.js';
 import { BytesWritable, payloadOperations } from '../binary.js';
@@ -24,13 +24,6 @@ export type TypedValue =
 // By code.
 const NAMES = ['bytes', 'byte', 'boolean', 'int', 'long', 'float', 'double', 'string', 'vector', 'list', 'map'];
 const [VECTOR, LIST, MAP, END_OF_LIST] = [8, 9, 10, 255];
-
-/** Writes what `write` does after its size in 32 bits. */
-function writeSized(output: ByteWriter, write: () => void): void {
-  const start = output.advance(4);
-  write();
-  output.view.setInt32(start, output.length - start - 4);
-}
 
 const string: Writable<string> = {
   className: 'java.lang.String',

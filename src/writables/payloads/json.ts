@@ -1,9 +1,7 @@
-import { ByteWriter } from '../../bytes/byte-writer.js';
-import { lossyText } from '../../bytes/text.js';
 import { invalidValue, messageOf, SequenceFileError } from '../../errors.js';
 import { DEFAULT_LIMITS } from '../../limits.js';
+import { jsonText } from '../hadoop/members.js';
 import { sampleInt, sampleList, sampleWord } from '../hadoop/samples.js';
-import { printJsonValue } from '../json.js';
 import { type AnyWritable, defineWritable, type Writable } from '../writable.js';
 import { asText } from './container.js';
 import { checkDepth, exactJsonParser, mayHoldBigInteger } from './exact-json.js';
@@ -22,9 +20,7 @@ export function json(container: AnyWritable): Writable<unknown> {
     read: (input) => parse(holder.read(input), input.maxDepth),
     write(output, value) {
       checkJson(value);
-      const text = new ByteWriter();
-      printJsonValue(value, text, {});
-      holder.write(output, lossyText(text.written()));
+      holder.write(output, jsonText(value));
     },
     fromText: (text) => parse(text, DEFAULT_LIMITS.maxDepth),
     sample: (random) => ({ id: sampleInt(random), tags: sampleList(random, () => sampleWord(random)) }),

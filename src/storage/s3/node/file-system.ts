@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { S3 } from '@aws-sdk/client-s3';
 import { SequenceFileError } from '../../../errors.js';
-import { alreadyExists, fileChanged, notFound } from '../../errors.js';
+import { alreadyExists, fileChanged, notFound, readsDirectory, replacesDirectory } from '../../errors.js';
 import { type RemoteOptions, remoteSource, timedBody, timeoutOf } from '../../remote/index.js';
 import type { FileStatus, FileSystem, RangeSource, Sink, StorageOptions } from '../../types.js';
 import { clientFor, onS3, type Place, placeOf, s3Error, statusOf } from './client.js';
@@ -58,9 +58,7 @@ class S3FileSystem implements FileSystem {
     const { s3, policy } = this;
     return onS3(file, async (place) => {
       const object = await headObject(s3, place);
-      if (!object?.size && (await this.stat(file))?.isDirectory) {
-        throw new SequenceFileError('INVALID_OPTION', 'this is a directory; listFiles gives the files in it', { file });
-      }
+      if (!object?.size && (await this.stat(file))?.isDirectory) throw readsDirectory(file);
       if (!object) throw notFound(file);
       async function openRange(offset: number, length: number) {
         const range = `${offset}-${offset + length - 1}`;
@@ -83,9 +81,7 @@ class S3FileSystem implements FileSystem {
   async create(file: string, { overwrite = false, live }: { overwrite?: boolean; live?: boolean }): Promise<Sink> {
     if (live) throw new SequenceFileError('UNSUPPORTED', 'an object cannot be read until it is complete', { file });
     const existing = await this.stat(file);
-    if (existing?.isDirectory || file.endsWith('/')) {
-      throw new SequenceFileError('ALREADY_EXISTS', 'this is a directory; name a file to write', { file });
-    }
+    if (existing?.isDirectory || file.endsWith('/')) throw replacesDirectory(file);
     if (existing && !overwrite) throw alreadyExists(file);
     return uploadSink(this.s3, file, overwrite);
   }
