@@ -1,6 +1,11 @@
 // Enough codec work to start worker threads, on a machine with more than one core.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { closeOrAbort, IntWritable, SequenceFileWriter, Text } from 'hadoop-seqfile';
 import { expect, test } from 'vitest';
+import { outputOf, ROOT, run } from '../support/process.js';
+import { tempDir } from '../support/temp.js';
 import { encodeRows, fault, hex, markerOffsets, noise, readSplit, readUntilError } from './support/files.js';
 
 let threads = 0;
@@ -47,4 +52,34 @@ test('values that expand past the size of one task all arrive', async () => {
   const { records: found, error } = await readUntilError(await encodeRows(large, { compression: 'record' }));
   expect(error).toBeUndefined();
   expect(found.map(({ key, value }, i) => key === i && value === large[i].value)).toEqual(large.map(() => true));
+});
+
+// A file is done with each buffer once it is written, so the writer uses them again.
+test.each([{}, { codec: 'snappy' }, { codec: 'zlib' }, { compression: 'record', codec: 'lz4' }] as const)(
+  'a file written with %o holds the bytes that are written in memory',
+  async (layout) => {
+    const path = join(tempDir(), 'file');
+    const options = { ...layout, sync: '0123456789abcdef'.repeat(2), blockSize: 100_000, syncInterval: 100_000 };
+    const writer = await SequenceFileWriter.create(path, { key: IntWritable, value: Text, ...options });
+    await closeOrAbort(writer, () => writer.appendAll(records));
+    expect(Buffer.compare(readFileSync(path), await encodeRows(records, options))).toBe(0);
+  },
+);
+
+test('merging holds on to no input that it has finished', async () => {
+  const path = join(tempDir(), 'file');
+  writeFileSync(path, await encodeRows(records.slice(0, 2500), { syncInterval: 100_000 }));
+  const script = `
+    import { mergeFiles } from 'hadoop-seqfile';
+    let held;
+    const onProgress = (bytes) => {
+      if (held || bytes < 150e6) return;
+      gc();
+      gc();
+      held = process.memoryUsage().arrayBuffers;
+    };
+    await mergeFiles(Array(300).fill(process.argv[1]), { write() {}, commit() {}, abort() {} }, { onProgress });
+    console.log(held);`;
+  const flags = ['--expose-gc', '--input-type=module', '--eval'];
+  expect(Number(await outputOf(run(process.execPath, [...flags, script, path], { cwd: ROOT })))).toBeLessThan(30e6);
 });

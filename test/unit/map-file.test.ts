@@ -26,7 +26,7 @@ import { seededRandom } from '../../dist/writables/random.js';
 import { ROOT } from '../support/process.js';
 import { expectFailure, seqfile } from '../support/seqfile.js';
 import { tempDir } from '../support/temp.js';
-import { collect } from './support/files.js';
+import { collect, noise } from './support/files.js';
 
 const types = { key: IntWritable, value: Text };
 const upTo = (count: number) => Array.from({ length: count }, (_, i) => i);
@@ -113,6 +113,35 @@ test('1,000 random lookups in many snappy blocks', async () => {
   for (const key of upTo(1000).map(() => Math.floor(random() * 20_000))) {
     expect(await reader.get(key)).toBe(`value ${key}`);
   }
+});
+
+test.each([0, 300_000, undefined])(
+  'snappy values across chunks are whole, with a cache of %s bytes',
+  async (cacheBytes) => {
+    const path = join(tempDir(), 'array');
+    const values = [90_000, 0, 200_000, 1, 500_000, 146_841, 70_000, 300_000].map((size, i) => noise(size, i + 1));
+    const writer = await ArrayFileWriter.create(path, { value: BytesWritable, codec: 'snappy' });
+    for (const value of values) await writer.append(value);
+    await writer.close();
+    await using reader = await ArrayFileReader.open(path, { value: BytesWritable, cacheBytes });
+    for (const round of upTo(2)) {
+      const found = await Promise.all(values.map((_, i) => reader.get(i)));
+      expect(found.map((value, i) => Buffer.compare(value as Uint8Array, values[i]))).toEqual(values.map(() => 0));
+      for (const value of found) value?.fill(round);
+    }
+  },
+);
+
+test('a comparator sees each Text key as it was given', async () => {
+  const path = join(tempDir(), 'map');
+  const options = { key: Text, value: IntWritable, compare: (a: string, b: string) => b.localeCompare(a) };
+  const keys = ['ff', 'ee', 'dd', 'cc', 'bb'];
+  const writer = await MapFileWriter.create(path, options);
+  for (const [i, key] of keys.entries()) await writer.append(key, i);
+  await expect(writer.append('bc', 9)).rejects.toMatchObject({ code: 'KEY_ORDER' });
+  await writer.close();
+  await using reader = await MapFileReader.open(path, options);
+  for (const [i, key] of keys.entries()) expect(await reader.get(key)).toBe(i);
 });
 
 test('a large value is found, changing it does not change the cache, and a closed reader refuses', async () => {

@@ -5,7 +5,7 @@ import { Configuration, readConfiguration } from 'hadoop-seqfile/mapreduce';
 import { expect, test } from 'vitest';
 import { fault, scratchDirectory } from '../support/files.js';
 
-function readXml(xml: string) {
+function readXml(xml: string | Uint8Array) {
   const path = join(scratchDirectory(), 'site.xml');
   writeFileSync(path, xml);
   return readConfiguration(path);
@@ -62,4 +62,10 @@ test.each([
   '<!DOCTYPE c [<!ENTITY e SYSTEM "other.xml">]><configuration>&e;</configuration>',
 ])('%s is refused', async (xml) => {
   await expect(readXml(xml)).rejects.toMatchObject(fault('INVALID_OPTION'));
+});
+
+test.each(['utf-8', 'utf-16le', 'utf-16be'])('a file in %s with a byte order mark is read', async (encoding) => {
+  const xml = '\ufeff<?xml version="1.0"?><configuration><property name="a" value="序"/></configuration>';
+  const bytes = Buffer.from(xml, encoding === 'utf-8' ? encoding : 'utf-16le');
+  expect(await readXml(encoding === 'utf-16be' ? bytes.swap16() : bytes)).toEqual({ a: '序' });
 });
