@@ -33,6 +33,10 @@ const OTHER_DOORS: [Cell['door'], string[]][] = [
   ['portable codec', ['block snappy', 'block lz4', 'block zlib']],
 ];
 
+type Side = 'read' | 'write';
+/** The seconds of each round. */
+type Times = Record<Side, number[]>;
+
 function cellsOf(shape: string): (Cell & { layout: string })[] {
   const { count } = SHAPES[shape];
   const doors = shape === 'English text' ? OTHER_DOORS : [[USUAL_DOOR, Object.keys(LAYOUTS)] as const];
@@ -74,7 +78,7 @@ export async function raceLibrary(wanted: (name: string) => boolean) {
     const parameters = [String(ROUNDS), JSON.stringify(cells)];
     const theirs = JSON.parse(run(await java('MatrixPeer', scratch('source'), ...parameters)));
     const ours = JSON.parse(run(script('matrix', shape, ...parameters)));
-    for (const [i, { layout, door, path, records, files, repeats }] of cells.entries()) {
+    for (const [i, { layout, door, path, files }] of cells.entries()) {
       const isMap = shape === 'nested maps';
       expectSame(
         `${shape}, ${layout}: the records`,
@@ -82,10 +86,16 @@ export async function raceLibrary(wanted: (name: string) => boolean) {
         await recordsDigest(`${path}ours0`, isMap),
       );
       for (let file = 0; file < files; file++) for (const side of ['', 'ours']) rmSync(path + side + file);
-      const rate = (seconds: number[]) => (records * files * repeats) / median(seconds.slice(WARM_UP)) / 1000;
-      const [read, write] = (['read', 'write'] as const).map((side) => rate(ours[i][side]) / rate(theirs[i][side]));
+      const rate = (report: Times[], at: number, side: Side) =>
+        (cells[at].records * cells[at].files * cells[at].repeats) / median(report[at][side].slice(WARM_UP)) / 1000;
+      // Hadoop has one way in where we have several, so its best figure for the same work counts.
+      const isSameWork = (other: (typeof cells)[number]) =>
+        other.layout === layout && (other.door === 'in memory') === (door === 'in memory');
+      const best = (side: Side) =>
+        Math.max(...cells.map((other, at) => (isSameWork(other) ? rate(theirs, at, side) : 0)));
+      const [read, write] = (['read', 'write'] as const).map((side) => rate(ours, i, side) / best(side));
       const label = door !== USUAL_DOOR ? `text: ${door}` : count > 10 ? shape : 'files of ten records';
-      row(label, layout, rate(ours[i].read), times(read), rate(ours[i].write), times(write));
+      row(label, layout, rate(ours, i, 'read'), times(read), rate(ours, i, 'write'), times(write));
       results.push({ label, layout: door === USUAL_DOOR ? layout : undefined, read, write });
     }
   }

@@ -11,6 +11,7 @@ import { putVInt, vintSize } from './vint.js';
 const SHORT_TEXT = 24;
 const SHORT_WIDE_TEXT = 256;
 const SHORT_COPY = 256;
+const NO_VIEW = viewOf(NO_BYTES);
 
 /** A 64-bit integer, as writing takes it. The object form is a `Long` of the `long` package. */
 export type LongInput = bigint | number | { readonly low: number; readonly high: number; readonly unsigned: boolean };
@@ -23,9 +24,9 @@ export class ByteWriter {
   /** The number of bytes written. Lowering it drops the rest. */
   length = 0;
 
-  constructor(capacity = 64) {
+  constructor(capacity = 0) {
     this.bytes = capacity === 0 ? NO_BYTES : new Uint8Array(capacity);
-    this.view = viewOf(this.bytes);
+    this.view = capacity === 0 ? NO_VIEW : viewOf(this.bytes);
   }
 
   /** Makes room for `count` more bytes. */
@@ -257,14 +258,16 @@ export class ByteWriter {
   private grow(needed: number): void {
     if (needed > MAX_INT) throw new SequenceFileError('LIMIT_EXCEEDED', "the data is over the format's limit of 2 GiB");
     // The spare room keeps a small write after a huge one from copying it again.
-    const grown = new Uint8Array(Math.min(Math.max(needed + 64, 2 * this.bytes.length), MAX_INT));
-    grown.set(this.written());
+    const grown = new Uint8Array(
+      Math.min(Math.max(needed + 256, (needed < 4096 ? 4 : 2) * this.bytes.length), MAX_INT),
+    );
+    if (this.length > 0) grown.set(this.written());
     this.replace(grown);
   }
 
   private replace(bytes: Uint8Array): void {
     this.bytes = bytes;
-    this.view = viewOf(bytes);
+    this.view = bytes === NO_BYTES ? NO_VIEW : viewOf(bytes);
   }
 }
 

@@ -3,7 +3,7 @@ import { ByteWriter } from './byte-writer.js';
 
 const MAX_KEPT_BYTES = 16 * 2 ** 20;
 
-/** Byte strings in one buffer. Entry `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. */
+/** Byte strings in one buffer. Entry `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. Columns may share `bounds`. */
 export interface Column {
   readonly bytes: Uint8Array;
   readonly bounds: Int32Array;
@@ -50,8 +50,9 @@ export class ColumnWriter {
   /** Hands over the finished entries and empties the writer, which keeps its memory unless that has grown large. */
   take(copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes)): Column {
     const { bytes, bounds } = this.written();
+    const isKept = this.output.bytes.length <= MAX_KEPT_BYTES;
     this.clear();
-    return { bytes: this.output.bytes.length === 0 ? bytes : copy(bytes), bounds: bounds.slice() };
+    return { bytes: isKept ? copy(bytes) : bytes, bounds: bounds.slice() };
   }
 
   clear(): void {

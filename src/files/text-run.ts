@@ -14,7 +14,7 @@ const PAUSE_RECORDS = 16 * MAX_RECORDS;
  */
 export class TextRun implements Serializer<unknown> {
   readonly className = Text.className;
-  private readonly encoded = new ByteWriter(0);
+  private readonly encoded = new ByteWriter();
   private readonly lengths = new Int32Array(MAX_RECORDS);
   private next = 0;
   private position = 0;

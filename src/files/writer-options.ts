@@ -1,4 +1,4 @@
-import { isBytes } from '../bytes/arrays.js';
+import { isBytes, NO_BYTES } from '../bytes/arrays.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import { parseHex } from '../bytes/text.js';
 import { type CodecName, resolveCodec } from '../codecs/builtin.js';
@@ -103,8 +103,18 @@ function checkNamed(side: string, type: AnyWritable): AnyWritable {
   throw new SequenceFileError('INVALID_OPTION', `the ${side} type needs a Java class name for the header; ${advice}`);
 }
 
+let unusedRandom = NO_BYTES;
+
+/** Markers are drawn many at a time, because one call costs a tenth of writing a small file. */
+function randomMarker(): Uint8Array {
+  if (unusedRandom.length === 0) unusedRandom = crypto.getRandomValues(new Uint8Array(64 * SYNC_LENGTH));
+  const marker = unusedRandom.slice(0, SYNC_LENGTH);
+  unusedRandom = unusedRandom.subarray(SYNC_LENGTH);
+  return marker;
+}
+
 function syncMarker(given: Uint8Array | string | undefined): Uint8Array {
-  if (given === undefined) return crypto.getRandomValues(new Uint8Array(SYNC_LENGTH));
+  if (given === undefined) return randomMarker();
   if (typeof given === 'string' && /^[0-9a-f]{32}$/i.test(given)) return parseHex(given);
   if (isBytes(given) && given.length === SYNC_LENGTH) return new Uint8Array(given);
   throw new SequenceFileError('INVALID_OPTION', 'the sync marker must be 16 bytes, or 32 hex digits');

@@ -84,9 +84,31 @@ function boundsOf(lengths: Uint8Array, total: number, count: number, limits: Lim
       limits.maxDecompressedBytes,
     );
   }
+  if (lengths.length === count && total === count * lengths[0] && isUniform(lengths))
+    return evenBounds(lengths[0], count);
   const bounds = new Int32Array(2 * count);
   if (!fillBounds(bounds, lengths, total)) throw mismatch();
   return bounds;
+}
+
+function isUniform(lengths: Uint8Array): boolean {
+  let differences = lengths[0] & 0x80;
+  for (let i = 1; i < lengths.length && differences === 0; i++) differences = lengths[i] ^ lengths[0];
+  return differences === 0;
+}
+
+// The bounds of numbers take more memory than the numbers do, and are the same in every block.
+const sharedBounds = new Map<number, WeakRef<Int32Array>>();
+
+/** The bounds of entries that all have one size. */
+function evenBounds(size: number, count: number): Int32Array {
+  let bounds = sharedBounds.get(size)?.deref();
+  if (!bounds || bounds.length < 2 * count) {
+    bounds = new Int32Array(2 * (count + (count >> 3)));
+    for (let i = 0; i < bounds.length; i++) bounds[i] = size * ((i + 1) >> 1);
+    sharedBounds.set(size, new WeakRef(bounds));
+  }
+  return bounds.subarray(0, 2 * count);
 }
 
 /** Returns whether the lengths are exactly enough for `bounds`, and add up to `total`. */

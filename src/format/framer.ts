@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../bytes/arrays.js';
 import { ByteWriter } from '../bytes/byte-writer.js';
 import { BufferPool } from '../bytes/pool.js';
 import { SYNC_ESCAPE } from './header.js';
@@ -73,10 +74,11 @@ export class Framer {
     this.lastSync = syncState;
   }
 
-  /** Lays out a block and hands it over. Its last buffer, the large one, is passed on without a copy. */
+  /** Lays out a block and hands it over. Its last buffer, if that is large, is passed on without a copy. */
   block(count: number, buffers: readonly Uint8Array[]): Uint8Array[] {
     const { output } = this;
-    const values = buffers[buffers.length - 1];
+    const last = buffers[buffers.length - 1];
+    const values = last.length > SLACK ? last : NO_BYTES;
     output.reserve(buffers.reduce((size, buffer) => size + buffer.length, 64) - values.length);
     this.sync();
     output.writeVInt(count);

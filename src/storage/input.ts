@@ -6,10 +6,7 @@ import type { ByteStream, RangeSource } from './types.js';
 // Reads start small, for callers that want a header or one record, and grow while reading stays sequential.
 const FIRST_READ = 64 * 1024;
 const MAX_READ = 2 ** 20;
-// A record or block on the seam of two reads is copied, so large ones get larger reads.
-const FRAMES_IN_READ = 8;
-const MAX_FRAMES_READ = 2 * 2 ** 20;
-const BYTES_AHEAD = 2 * 2 ** 20;
+const READS_AHEAD = 2;
 const JOIN_EXTRA = 256;
 
 /** A moving window on a source, which presents whatever range a parser needs as one array. */
@@ -22,8 +19,6 @@ export abstract class Input {
   private chunks: Uint8Array[] = [];
   private start = 0;
   protected end = 0;
-  /** The size of the latest range that lay on a seam. */
-  protected seamBytes = 0;
 
   constructor(
     name: string | undefined,
@@ -77,7 +72,6 @@ export abstract class Input {
     const first = chunks[0].subarray(position - this.start);
     if (first.length >= count) return first;
     // Only the record on the seam is copied.
-    this.seamBytes = count;
     const parts = [first];
     let missing = count + JOIN_EXTRA - first.length;
     while (missing > 0 && parts.length < chunks.length) {
@@ -118,7 +112,7 @@ export class RangeInput extends Input {
     if (this.end >= this.size) return undefined;
     const reading = this.ahead.shift() ?? this.request(wanted);
     const aheadEnd = Math.min(this.size, this.likelyEnd);
-    while (this.readSize >= MAX_READ && this.ahead.length * this.readSize < BYTES_AHEAD && this.requested < aheadEnd) {
+    while (this.readSize === MAX_READ && this.ahead.length < READS_AHEAD && this.requested < aheadEnd) {
       const next = this.request(0);
       next.catch(() => {});
       this.ahead.push(next);
@@ -139,7 +133,7 @@ export class RangeInput extends Input {
     const usual = Math.min(this.readSize, Math.max(this.likelyEnd - offset, 0) + FIRST_READ);
     const length = Math.min(Math.max(usual, wanted), this.size - offset);
     this.requested += length;
-    this.readSize = Math.min(2 * this.readSize, Math.max(FRAMES_IN_READ * this.seamBytes, MAX_READ), MAX_FRAMES_READ);
+    this.readSize = Math.min(2 * this.readSize, MAX_READ);
     const parts: Uint8Array[] = [];
     for (let count = 0; count < length; count += parts[parts.length - 1].length) {
       let part: Uint8Array;

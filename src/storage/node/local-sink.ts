@@ -59,6 +59,16 @@ class DescriptorSink implements Sink {
   }
 }
 
+function openNew(path: string, mode: number | undefined): number {
+  try {
+    return fs.openSync(path, 'wx', mode);
+  } catch (error) {
+    if (errnoOf(error) !== 'ENOENT') throw error;
+    fs.mkdirSync(dirname(path), { recursive: true });
+    return fs.openSync(path, 'wx', mode);
+  }
+}
+
 /** Writes under a hidden name in the same directory, and takes the real one on commit. */
 class AtomicFile extends DescriptorSink {
   private readonly temporary: string;
@@ -70,9 +80,8 @@ class AtomicFile extends DescriptorSink {
     mode: number | undefined,
   ) {
     const temporary = join(dirname(path), draftName(basename(path)));
-    fs.mkdirSync(dirname(path), { recursive: true });
     // A replaced file keeps its permissions, so a private one stays private.
-    super(name, fs.openSync(temporary, 'wx', mode));
+    super(name, openNew(temporary, mode));
     this.temporary = temporary;
     removeOnExit(temporary);
     if (mode !== undefined) fs.chmodSync(temporary, mode);

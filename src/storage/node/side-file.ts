@@ -8,5 +8,5 @@ export function checksumPath(path: string): string {
 
 /** Hadoop refuses to read a file whose side file is stale. */
 export function removeChecksums(...paths: string[]): void {
-  for (const side of paths.map(checksumPath)) if (fs.existsSync(side)) fs.rmSync(side, { force: true });
+  for (const side of new Set(paths.map(checksumPath))) if (fs.existsSync(side)) fs.rmSync(side, { force: true });
 }
