@@ -5,7 +5,7 @@ import { Text } from '../writables/text.js';
 
 const MAX_RECORDS = 256;
 const MAX_CHARACTERS = 16 * 1024;
-const MIN_RECORDS = 16;
+export const MIN_RUN = 16;
 const PAUSE_RECORDS = 16 * MAX_RECORDS;
 
 /**
@@ -34,7 +34,7 @@ export class TextRun implements Serializer<unknown> {
       joined += text;
     }
     this.next = this.position = 0;
-    if (count >= MIN_RECORDS) {
+    if (count >= MIN_RUN) {
       encoded.reserve(3 * joined.length);
       if (encodeUtf8(joined, encoded.bytes, 0) === joined.length) return count;
     }

@@ -10,7 +10,7 @@ import type { Sink, Target } from '../storage/types.js';
 import { Text } from '../writables/text.js';
 import { type AnyWritable, checkSerialized, type Writable } from '../writables/writable.js';
 import type { KeyValue } from './reader-options.js';
-import { TextRun } from './text-run.js';
+import { MIN_RUN, TextRun } from './text-run.js';
 import { prepareEncoder, type WriterOptions } from './writer-options.js';
 
 const READY = Promise.resolve();
@@ -132,7 +132,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     this.checkOpen();
     try {
       if (Array.isArray(records)) {
-        const texts = this.valueType === (Text as AnyWritable) ? new TextRun() : undefined;
+        const texts = this.valueType === (Text as AnyWritable) && records.length >= MIN_RUN ? new TextRun() : undefined;
         for (let next = 0; next < records.length; await this.drain()) next = this.addSome(records, next, texts);
       } else if (Symbol.asyncIterator in records) {
         for await (const record of records) if (this.addRecord(record, this.valueType)) await this.drain();

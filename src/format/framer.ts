@@ -18,7 +18,7 @@ export interface Tail {
 
 /** Lays out markers, records and blocks in file order, by the rules of Hadoop's writer. */
 export class Framer {
-  readonly output = new ByteWriter(1024);
+  readonly output = new ByteWriter(2048);
   readonly pool = new BufferPool();
   private taken = 0;
   /** The offset after the latest marker. Hadoop starts it at 0, not at the end of the header. */

@@ -11,6 +11,8 @@ import type { Keep, TaskResult, TaskSettings } from '../task.js';
 // Code that already runs in a worker has the other cores in use.
 const MAX_WORKERS = isMainThread ? Math.min(availableParallelism() - 1, 4) : 0;
 const TASKS_PER_WORKER = 3;
+// A worker gets one task fewer of those that take this long, or the caller would wait for them at the end.
+const SLOW_TASK_MS = 8;
 // A worker costs about 40 ms of another core, so a small file never starts one.
 const BUSY_MS_BEFORE_WORKER = 20;
 const IDLE_MS_BEFORE_EXIT = 5000;
@@ -29,6 +31,7 @@ export interface TaskMessage {
 
 const workers = new Set<CodecWorker>();
 let busyMs = 0;
+let lastTaskMs = 0;
 let workersFail = false;
 
 export function schedule(
@@ -52,7 +55,8 @@ export function schedule(
   }
   const before = performance.now();
   const result = runHere(input);
-  busyMs += performance.now() - before;
+  lastTaskMs = performance.now() - before;
+  busyMs += lastTaskMs;
   return result;
 }
 
@@ -89,7 +93,7 @@ class CodecWorker {
     for (let next = receiveMessageOnPort(this.port); next; next = receiveMessageOnPort(this.port)) {
       this.receive(next.message);
     }
-    return this.ready && this.pending.length < TASKS_PER_WORKER;
+    return this.ready && this.pending.length < TASKS_PER_WORKER - Number(lastTaskMs > SLOW_TASK_MS);
   }
 
   run(

@@ -7,7 +7,7 @@ import { draftName } from '../list.js';
 import type { Sink } from '../types.js';
 import { attempt, errnoOf, fileError } from './errors.js';
 import { MAX_SYNCHRONOUS_BYTES } from './local-source.js';
-import { removeChecksums } from './side-file.js';
+import { sideFiles } from './side-file.js';
 import { keep, removeOnExit } from './temporary.js';
 
 const write = promisify(fs.write);
@@ -90,10 +90,17 @@ class AtomicFile extends DescriptorSink {
   override commit(): void {
     this.close();
     attempt(this.name, () => {
-      if (!this.overwrite && fs.existsSync(this.path)) throw alreadyExists(this.name);
-      removeChecksums(this.path, resolve(this.name));
-      if (this.overwrite || !this.link()) fs.renameSync(this.temporary, this.path);
-      else fs.unlinkSync(this.temporary);
+      const { path, overwrite } = this;
+      const refuseExisting = () => {
+        if (!overwrite && fs.existsSync(path)) throw alreadyExists(this.name);
+      };
+      for (const stale of sideFiles(path, resolve(this.name))) {
+        refuseExisting();
+        fs.rmSync(stale, { force: true });
+      }
+      if (!overwrite && this.link()) return fs.unlinkSync(this.temporary);
+      refuseExisting();
+      fs.renameSync(this.temporary, path);
     });
     keep(this.temporary);
   }
