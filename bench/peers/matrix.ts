@@ -82,11 +82,12 @@ const report = [];
 for (const { path, compression, codec, records: size, files, repeats, door } of JSON.parse(json) as Cell[]) {
   const records = all.slice(0, size);
   const options = { key, value, ...(codec ? ({ compression, codec } as LayoutOptions) : {}) };
+  const write: (path: string, records: Records, options: Options, repeats: number) => Promise<void> = DOORS[door].write;
   const times = { write: [] as number[], read: [] as number[] };
   while (times.read.length < Number(rounds)) {
     for (let i = 0; i < files; i++) rmSync(`${path}ours${i}`, { force: true });
     const start = performance.now();
-    for (let i = 0; i < files; i++) await DOORS[door].write(`${path}ours${i}`, records, options, repeats);
+    for (let i = 0; i < files; i++) await write(`${path}ours${i}`, records, options, repeats);
     const written = performance.now();
     for (let i = 0; i < files; i++)
       if ((await DOORS[door].read(path + i)) !== size * repeats) throw new Error('records are missing');

@@ -65,13 +65,16 @@ await build({
 });
 chmodSync('dist/node/seqfile.js', 0o755);
 
-// pako is one file, which a page would load whole. With its own copy of the half that it uses, a reader is 6 KB smaller.
-buildSync({
-  entryPoints: ['src/codecs/pako/inflate.ts'],
-  outfile: 'dist/codecs/pako/inflate.js',
-  bundle: true,
-  format: 'esm',
-  banner: { js: `/*!\n${readFileSync('node_modules/pako/LICENSE', 'utf8')}*/` },
+// pako is one file, which a page would load whole. A reader gets its own copy of the half that it uses.
+await build({
+  input: 'src/codecs/pako/inflate.ts',
+  tsconfig: false,
+  // These only fill the tables of the other half.
+  treeshake: { manualPureFunctions: ['Config', 'zero$1'] },
+  output: {
+    file: 'dist/codecs/pako/inflate.js',
+    banner: `/*!\n${readFileSync('node_modules/pako/LICENSE', 'utf8')}*/`,
+  },
 });
 
 // The viewer, as static files.
