@@ -49,6 +49,8 @@ export class SequenceFileReader<K = unknown, V = unknown> implements AsyncIterab
     const { registry = defaultRegistry } = options;
     this.keyType = chooseType('key', options.key, header.keyClass, registry);
     this.valueType = chooseType('value', options.value, header.valueClass, registry);
+    // Fresh buffers that wait to be read cause full collections. Only BLOCK hands out none of the stored bytes.
+    if (header.compression === 'block' && !recovery) input.lentFrom = header.length;
     this.cursor = new Cursor(input, header.length, (offset, keysOnly) => this.scan(offset, keysOnly));
   }
 

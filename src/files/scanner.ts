@@ -1,13 +1,14 @@
 import { TASKS_IN_FLIGHT } from '#codec-threads';
 import { indexOfBytes } from '../bytes/arrays.js';
 import { entryCount } from '../bytes/column.js';
+import { BufferPool } from '../bytes/pool.js';
 import { locate, type SequenceFileError } from '../errors.js';
 import { RawBatch } from '../format/batch.js';
 import { type ExpandOptions, type Expansion, expand, frameCount } from '../format/expand.js';
 import { type Header, MARKER_LENGTH, parseHeader } from '../format/header.js';
-import type { BodyParser, Frame } from '../format/parser.js';
+import type { Block, BodyParser, Frame } from '../format/parser.js';
 import type { Limits } from '../limits.js';
-import type { Input } from '../storage/input.js';
+import { type Input, MAX_LENT_BYTES } from '../storage/input.js';
 
 const MAX_BYTES_AHEAD = 8 * 2 ** 20;
 const USUAL_DEPTH = 3;
@@ -59,6 +60,7 @@ interface Pending {
 /** Drives the parser over an input and gives batches in order, decompressing ahead while the caller works. */
 export class Scanner {
   private readonly pending: Pending[] = [];
+  private readonly pool = new BufferPool();
   private readonly maxDepth: number;
   /** The frames to keep under way. It starts at one, so that a caller who wants a few records does not pay for many. */
   private depth = 1;
@@ -92,6 +94,7 @@ export class Scanner {
       const { frame, done } = head;
       const before = performance.now();
       const { keys, values, error } = await head.expansion;
+      if (frame.kind === 'block') this.pool.recycle(frame.buffers.bytes);
       this.adjustDepth(performance.now() - before > NOTICEABLE_WAIT_MS);
       const { recordsBefore, options } = this;
       const count = entryCount(keys);
@@ -134,12 +137,24 @@ export class Scanner {
           return;
         }
         const frame = parser.parse(bytes);
-        if (frame) pending.push({ frame, done: 0, expansion: expand(frame, 0, this.options) });
+        if (frame) this.begin(frame);
         this.ended = parser.stopped;
       }
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  private begin(parsed: Frame): void {
+    const frame =
+      parsed.kind === 'block' && parsed.end - parsed.start <= MAX_LENT_BYTES ? this.setAside(parsed) : parsed;
+    this.pending.push({ frame, done: 0, expansion: expand(frame, 0, this.options) });
+  }
+
+  /** A block as stored never reaches the caller, so it waits in memory that is used again, and frees the input's. */
+  private setAside(block: Block): Block {
+    const { bytes, bounds } = block.buffers;
+    return { ...block, buffers: { bytes: this.pool.copyOf(bytes.subarray(0, block.end - block.start)), bounds } };
   }
 
   /** Gives nothing if a batch is ready first: a stream may stay silent for as long as it likes. */

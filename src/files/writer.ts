@@ -38,7 +38,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
   /** The Writable that encodes values. */
   readonly valueType: Writable<unknown, V>;
   /** The chunks on their way to the sink, oldest first. Each waits for the one before it. */
-  private readonly inFlight: Promise<void>[] = [];
+  private readonly inFlight: { underWay: Promise<void>; written: Promise<void> }[] = [];
   private bytesInFlight = 0;
   /** Resolves when there is room for another chunk. */
   private room = READY;
@@ -178,7 +178,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
       throw new SequenceFileError('UNSUPPORTED', reason, { file: this.name });
     }
     this.submit(true, true);
-    await this.inFlight.at(-1);
+    await this.allWritten();
     if (!this.failure) return;
     await this.discard();
     throw this.failure;
@@ -252,29 +252,42 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     const { inFlight } = this;
     const size = this.encoder.pendingBytes;
     const chunk = handled(this.encoder.cut(more));
-    const written = (inFlight.at(-1) ?? READY)
+    let reportUnderWay = () => {};
+    const underWay = new Promise<void>((resolve) => {
+      reportUnderWay = resolve;
+    });
+    const written = this.allWritten()
       .then(async () => {
-        for (const bytes of (await chunk)()) {
-          if (!this.failure && bytes.length > 0) await this.sink.write(bytes);
+        const pieces = (await chunk)();
+        for (const bytes of pieces) {
+          const writing = !this.failure && bytes.length > 0 && this.sink.write(bytes);
+          if (bytes === pieces.at(-1)) reportUnderWay();
+          await writing;
           if (this.sink.borrows) this.encoder.recycle(bytes);
         }
         if (flush && !this.failure) await this.sink.flush?.();
       })
       .catch((error) => this.fail(error))
       .then(() => {
+        reportUnderWay();
         inFlight.shift();
         this.bytesInFlight -= size;
       });
-    inFlight.push(written);
+    inFlight.push({ underWay, written });
     this.bytesInFlight += size;
-    const wait = this.bytesInFlight > MAX_BYTES_IN_FLIGHT ? written : inFlight[inFlight.length - MAX_CHUNKS_IN_FLIGHT];
+    // The caller goes on once the sink has work, so that the two run side by side.
+    const wait = this.bytesInFlight > MAX_BYTES_IN_FLIGHT ? written : inFlight.at(-MAX_CHUNKS_IN_FLIGHT)?.underWay;
     if (wait) this.room = handled(wait.then(() => this.failure && Promise.reject(this.failure)));
+  }
+
+  private allWritten(): Promise<void> {
+    return this.inFlight.at(-1)?.written ?? READY;
   }
 
   private async finish(): Promise<void> {
     if (!this.failure) {
       this.submit(false);
-      await this.inFlight.at(-1);
+      await this.allWritten();
     }
     try {
       if (!this.failure) return await this.sink.commit();
@@ -289,7 +302,9 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     for (const reject of this.marks) reject(this.failure);
     this.marks.clear();
     // The failure that led here is the one to report.
-    this.aborting ??= (this.inFlight.at(-1) ?? READY).then(() => this.sink.abort(this.failure)).catch(() => {});
+    this.aborting ??= this.allWritten()
+      .then(() => this.sink.abort(this.failure))
+      .catch(() => {});
     return this.aborting;
   }
 

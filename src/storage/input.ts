@@ -1,4 +1,5 @@
 import { concat, isBytes, NO_BYTES, plain } from '../bytes/arrays.js';
+import { ByteWriter } from '../bytes/byte-writer.js';
 import { locate, SequenceFileError } from '../errors.js';
 import { redact } from '../redact.js';
 import type { ByteStream, RangeSource } from './types.js';
@@ -8,6 +9,8 @@ const FIRST_READ = 64 * 1024;
 const MAX_READ = 2 ** 20;
 const READS_AHEAD = 2;
 const JOIN_EXTRA = 256;
+/** Memory that holds more than this is never used again. */
+export const MAX_LENT_BYTES = 2 * MAX_READ;
 
 /** A moving window on a source, which presents whatever range a parser needs as one array. */
 export abstract class Input {
@@ -15,8 +18,11 @@ export abstract class Input {
   readonly name: string | undefined;
   /** Reading will probably stop here, so nothing after it is fetched ahead. */
   likelyEnd = Infinity;
+  /** From this offset on, whoever reads is done with a range before asking for the next, so memory can be used again. */
+  lentFrom = Infinity;
   /** Consecutive chunks, from `start` up to `end`. */
   private chunks: Uint8Array[] = [];
+  private readonly seam = new ByteWriter();
   private start = 0;
   protected end = 0;
 
@@ -58,17 +64,21 @@ export abstract class Input {
 
   protected abstract nextChunk(wanted: number): Promise<Uint8Array | undefined>;
 
+  protected recycle(_chunk: Uint8Array): void {}
+
   private restart(position: number): void {
-    this.chunks = [];
+    this.drop(this.chunks.length);
     this.start = this.end = position;
   }
 
   private contiguous(position: number, count: number): Uint8Array {
     const { chunks } = this;
     let passed = 0;
-    while (passed < chunks.length - 1 && this.start + chunks[passed].length <= position)
-      this.start += chunks[passed++].length;
-    if (passed > 0) chunks.splice(0, passed);
+    for (let end = this.start; passed < chunks.length - 1; passed++) {
+      end += chunks[passed].length;
+      if (end > position) break;
+    }
+    if (passed > 0) this.drop(passed);
     const first = chunks[0].subarray(position - this.start);
     if (first.length >= count) return first;
     // Only the record on the seam is copied.
@@ -78,7 +88,17 @@ export abstract class Input {
       parts.push(chunks[parts.length].subarray(0, missing));
       missing -= parts[parts.length - 1].length;
     }
-    return concat(parts);
+    if (position < this.lentFrom || count + JOIN_EXTRA > MAX_LENT_BYTES) return concat(parts);
+    this.seam.length = 0;
+    for (const part of parts) this.seam.writeBytes(part);
+    return this.seam.written();
+  }
+
+  private drop(count: number): void {
+    for (const chunk of this.chunks.splice(0, count)) {
+      if (this.start >= this.lentFrom && chunk.length <= MAX_LENT_BYTES) this.recycle(chunk);
+      this.start += chunk.length;
+    }
   }
 }
 
@@ -99,6 +119,10 @@ export class RangeInput extends Input {
   async release(): Promise<void> {
     this.moveTo(this.end);
     await this.source.release?.();
+  }
+
+  protected override recycle(chunk: Uint8Array): void {
+    this.source.recycle?.(chunk);
   }
 
   protected moveTo(position: number): number {

@@ -9,6 +9,8 @@ export interface RangeSource {
   readonly name?: string;
   /** May return fewer bytes than were asked for. They must not be overwritten afterwards. */
   read(offset: number, length: number): Uint8Array | Promise<Uint8Array>;
+  /** @internal Takes back what `read` gave, once nothing refers to it. */
+  recycle?(bytes: Uint8Array): void;
   /** Gives up what it holds open. `read` may still be called later. */
   release?(): void | Promise<void>;
 }

@@ -2,11 +2,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { closeOrAbort, IntWritable, SequenceFileWriter, Text } from 'hadoop-seqfile';
+import { BytesWritable, closeOrAbort, IntWritable, SequenceFileReader, SequenceFileWriter, Text } from 'hadoop-seqfile';
 import { expect, test } from 'vitest';
 import { outputOf, ROOT, run } from '../support/process.js';
 import { tempDir } from '../support/temp.js';
-import { encodeRows, fault, hex, markerOffsets, noise, readSplit, readUntilError } from './support/files.js';
+import { collect, encodeRows, fault, hex, markerOffsets, noise, readSplit, readUntilError } from './support/files.js';
 
 let threads = 0;
 process.on('worker', () => threads++);
@@ -65,6 +65,27 @@ test.each([{}, { codec: 'snappy' }, { codec: 'zlib' }, { compression: 'record', 
     expect(Buffer.compare(readFileSync(path), await encodeRows(records, options))).toBe(0);
   },
 );
+
+// The reader uses again the memory that it read stored blocks into.
+test.each(['snappy', 'zlib'] as const)('%s blocks of every size stay as they were read', async (codec) => {
+  const path = join(tempDir(), 'file');
+  const sizes = [10, 20_000, 300_000, 700_000, 2 ** 20, 2 ** 21 - 200, 2 ** 21 - 1000, 3_000_000, 600_000, 600_000];
+  const values = [...sizes, ...sizes.toReversed(), ...sizes].map((size, i) => noise(size, i + 1));
+  const types = { key: IntWritable, value: BytesWritable };
+  const writer = await SequenceFileWriter.create(path, { ...types, codec, blockSize: 1 });
+  await closeOrAbort(writer, () => writer.appendAll(values.map((value, key) => ({ key, value }))));
+
+  await using reader = await SequenceFileReader.open(path, types);
+  const found = [];
+  while (found.length < 12) found.push(await reader.read());
+  const { position } = reader;
+  for await (const record of reader) if (found.push(record) === 20) break;
+  await reader.seek(position);
+  found.push(...(await collect(reader)));
+  const keys = [...values.keys()];
+  expect(found.map(({ key }) => key)).toEqual([...keys.slice(0, 20), ...keys.slice(12)]);
+  expect(found.filter(({ key, value }) => Buffer.compare(value, values[key]) !== 0).length).toBe(0);
+});
 
 test('merging holds on to no input that it has finished', async () => {
   const path = join(tempDir(), 'file');

@@ -13,6 +13,8 @@ const MAX_WORKERS = isMainThread ? Math.min(availableParallelism() - 1, 4) : 0;
 const TASKS_PER_WORKER = 3;
 // A worker gets one task fewer of those that take this long, or the caller would wait for them at the end.
 const SLOW_TASK_MS = 8;
+// Work that is this quick costs less than passing its bytes to a worker and back.
+const QUICK_MS_PER_BYTE = 0.6 / 2 ** 20;
 // A worker costs about 40 ms of another core, so a small file never starts one.
 const BUSY_MS_BEFORE_WORKER = 20;
 const IDLE_MS_BEFORE_EXIT = 5000;
@@ -30,6 +32,8 @@ export interface TaskMessage {
 }
 
 const workers = new Set<CodecWorker>();
+const msPerByte = new WeakMap<TaskSettings, number>();
+
 let busyMs = 0;
 let lastTaskMs = 0;
 let workersFail = false;
@@ -44,7 +48,9 @@ export function schedule(
   const name = codec.name as CodecName;
   const size = input.bounds[input.bounds.length - 1] - input.bounds[0];
   if (codecs[name] !== codec || !(size >= MIN_SHARED_BYTES && size <= MAX_SHARED_BYTES)) return runHere(input);
-  for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere, keep);
+  const isQuick = (msPerByte.get(settings) ?? Infinity) < QUICK_MS_PER_BYTE;
+  if (!isQuick)
+    for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere, keep);
   if (busyMs > BUSY_MS_BEFORE_WORKER && workers.size < MAX_WORKERS && !workersFail) {
     busyMs = 0;
     try {
@@ -56,7 +62,8 @@ export function schedule(
   const before = performance.now();
   const result = runHere(input);
   lastTaskMs = performance.now() - before;
-  busyMs += lastTaskMs;
+  if (!isQuick) busyMs += lastTaskMs;
+  msPerByte.set(settings, lastTaskMs / size);
   return result;
 }
 

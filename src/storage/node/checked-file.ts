@@ -46,6 +46,10 @@ export class CheckedFile implements RangeSource {
     throw new SequenceFileError('BAD_CHECKSUM', reason, { file: this.name, offset: start });
   }
 
+  recycle(bytes: Uint8Array): void {
+    this.data.recycle?.(bytes);
+  }
+
   async release(): Promise<void> {
     await Promise.all([this.data.release?.(), this.sums.release?.()]);
   }

@@ -35,6 +35,7 @@ class LocalFile implements RangeSource {
   private descriptor: number | undefined;
   private slab = NO_BYTES.buffer;
   private slabUsed = 0;
+  private spare: ArrayBufferLike[] = [];
   private readonly reads = new Set<Promise<unknown>>();
 
   constructor(
@@ -63,7 +64,12 @@ class LocalFile implements RangeSource {
     return reading;
   }
 
+  recycle({ buffer }: Uint8Array): void {
+    if (buffer.byteLength > SLAB_BYTES) this.spare.push(buffer);
+  }
+
   async release(): Promise<void> {
+    this.spare = [];
     const { descriptor } = this;
     if (descriptor === undefined) return;
     this.descriptor = undefined;
@@ -71,9 +77,14 @@ class LocalFile implements RangeSource {
     fs.closeSync(descriptor);
   }
 
-  /** Small reads take their memory from a slab, since an allocation costs as much as the read. None is used twice. */
+  /** Small reads take their memory from a slab, since an allocation costs as much as the read. */
   private allocate(length: number): Uint8Array {
-    if (length > SLAB_BYTES) return plain(Buffer.allocUnsafeSlow(length));
+    if (length > SLAB_BYTES) {
+      const spare = this.spare.pop();
+      return spare && spare.byteLength >= length
+        ? new Uint8Array(spare, 0, length)
+        : plain(Buffer.allocUnsafeSlow(length));
+    }
     if (length > SLAB_BYTES / 8 || this.size <= SLAB_BYTES) return new Uint8Array(length);
     if (this.slabUsed + length > this.slab.byteLength) {
       this.slab = new ArrayBuffer(SLAB_BYTES);

@@ -7,7 +7,10 @@ import type { Body, Reply } from './types.js';
 export function connectionError(error: unknown): SequenceFileError {
   if (error instanceof SequenceFileError) return error;
   const code = String((error as { code?: unknown } | undefined)?.code ?? '');
-  const reason = `the connection failed: ${messageOf(error) || code}`;
+  const advice = /SELF_SIGNED|^UNABLE_TO/.test(code)
+    ? '; NODE_EXTRA_CA_CERTS names a file of certificates to trust'
+    : '';
+  const reason = `the connection failed: ${messageOf(error) || code}${advice}`;
   const isLasting = /CERT|SIGNATURE|^ERR_(TLS|SSL|INVALID)|^EPROTO$|^ENOTFOUND$|^ABORT_ERR$/.test(code);
   return isLasting ? new SequenceFileError('IO_ERROR', reason) : new TransientError(reason, undefined, code);
 }
