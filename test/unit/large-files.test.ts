@@ -104,3 +104,23 @@ test('merging holds on to no input that it has finished', async () => {
   const flags = ['--expose-gc', '--input-type=module', '--eval'];
   expect(Number(await outputOf(run(process.execPath, [...flags, script, path], { cwd: ROOT })))).toBeLessThan(30e6);
 });
+
+test.each([1, 2])(
+  'writing 1 GB of LZ4 to a sink that never waits takes little memory (%i threads)',
+  async (threads) => {
+    const script = `
+    import { syncBuiltinESMExports } from 'node:module';
+    import os from 'node:os';
+    os.availableParallelism = () => ${threads};
+    syncBuiltinESMExports();
+    const { IntWritable, SequenceFileWriter, Text } = await import('hadoop-seqfile');
+    const value = Array.from({ length: 1e4 }, (_, i) => String((i * i) % 9973).padEnd(10)).join('');
+    const sink = { write() {}, commit() {}, abort() {} };
+    const writer = await SequenceFileWriter.create(sink, { key: IntWritable, value: Text, codec: 'lz4' });
+    for (let key = 0; key < 1e4; key++) await writer.append(key, value);
+    await writer.close();
+    console.log(process.resourceUsage().maxRSS);`;
+    const kilobytes = await outputOf(run(process.execPath, ['--input-type=module', '--eval', script], { cwd: ROOT }));
+    expect(Number(kilobytes)).toBeLessThan(300_000);
+  },
+);

@@ -1,4 +1,5 @@
 import { on } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { ByteWriter } from '../../bytes/byte-writer.js';
 import { codecs } from '../builtin.js';
@@ -27,6 +28,8 @@ async function serve(port: MessagePort): Promise<void> {
       buffers.filter((buffer) => buffer instanceof ArrayBuffer),
     );
     promptCollection();
+    // A steady supply of messages would keep the event loop, which frees LZ4's buffers, from turning.
+    await setImmediate();
   }
 }
 

@@ -2,6 +2,7 @@
 // and otherwise runs at once, so the load balances itself and nothing waits for a worker to start.
 
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { isMainThread, MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { Column } from '../../bytes/column.js';
 import { type CodecName, codecs } from '../builtin.js';
@@ -18,6 +19,7 @@ const QUICK_MS_PER_BYTE = 0.6 / 2 ** 20;
 // A worker costs about 40 ms of another core, so a small file never starts one.
 const BUSY_MS_BEFORE_WORKER = 20;
 const IDLE_MS_BEFORE_EXIT = 5000;
+const BYTES_PER_TURN = 8 * 2 ** 20;
 const MIN_SHARED_BYTES = 16 * 1024;
 const MAX_SHARED_BYTES = 8 * 2 ** 20;
 
@@ -36,6 +38,7 @@ const msPerByte = new WeakMap<TaskSettings, number>();
 
 let busyMs = 0;
 let lastTaskMs = 0;
+let bytesSinceTurn = 0;
 let workersFail = false;
 
 export function schedule(
@@ -46,8 +49,9 @@ export function schedule(
   keep: Keep | undefined,
 ): TaskResult | Promise<TaskResult> {
   const name = codec.name as CodecName;
-  const size = input.bounds[input.bounds.length - 1] - input.bounds[0];
-  if (codecs[name] !== codec || !(size >= MIN_SHARED_BYTES && size <= MAX_SHARED_BYTES)) return runHere(input);
+  const size = input.bounds[input.bounds.length - 1] - input.bounds[0] || 0;
+  if (codecs[name] !== codec || size < MIN_SHARED_BYTES || size > MAX_SHARED_BYTES)
+    return afterTurn(runHere(input), size);
   const isQuick = (msPerByte.get(settings) ?? Infinity) < QUICK_MS_PER_BYTE;
   if (!isQuick)
     for (const worker of workers) if (worker.hasRoom()) return worker.run(name, settings, input, runHere, keep);
@@ -64,7 +68,15 @@ export function schedule(
   lastTaskMs = performance.now() - before;
   if (!isQuick) busyMs += lastTaskMs;
   msPerByte.set(settings, lastTaskMs / size);
-  return result;
+  return afterTurn(result, size);
+}
+
+/** LZ4's buffers are freed only by the event loop, which a caller that does no slow I/O would never reach. */
+function afterTurn(result: TaskResult, size: number): TaskResult | Promise<TaskResult> {
+  bytesSinceTurn += size;
+  if (bytesSinceTurn < BYTES_PER_TURN) return result;
+  bytesSinceTurn = 0;
+  return setImmediate(result);
 }
 
 class CodecWorker {
