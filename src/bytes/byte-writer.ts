@@ -37,8 +37,9 @@ export class ByteWriter {
   /** Adds `count` bytes for the caller to fill, and returns where they start. Read `bytes` and `view` afterwards. */
   advance(count: number): number {
     const start = this.length;
-    this.reserve(count);
-    this.length = start + count;
+    const end = start + count;
+    if (end > this.bytes.length) this.grow(end);
+    this.length = end;
     return start;
   }
 
@@ -79,7 +80,7 @@ export class ByteWriter {
   }
 
   writeInt(value: number): void {
-    checkInteger(value, -0x80000000, MAX_INT);
+    if (typeof value !== 'number' || (value | 0) !== value) checkInteger(value, -0x80000000, MAX_INT);
     const at = this.advance(4);
     this.view.setInt32(at, value);
   }

@@ -1,11 +1,13 @@
-import { NO_BYTES } from '../bytes/arrays.js';
+import { isUtf8 } from '#utf8';
+import { isAsciiRange, NO_BYTES } from '../bytes/arrays.js';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import { parseBase64 } from '../bytes/text.js';
 import { locate, messageOf, SequenceFileError } from '../errors.js';
 import type { SequenceFileWriter } from '../files/writer.js';
+import type { Serializer } from '../format/encoder.js';
 import { BytesWritable } from '../writables/binary.js';
 import { NullWritable } from '../writables/simple.js';
-import { TextAsBytes } from '../writables/text.js';
+import { Text, TextAsBytes } from '../writables/text.js';
 import type { AnyWritable } from '../writables/writable.js';
 import type { ImportOptions } from './import.js';
 import { jsonInputParser } from './json-input.js';
@@ -40,22 +42,21 @@ export async function lineImporter(
 }
 
 function tsvImporter(writer: SequenceFileWriter): LineImporter {
-  const readKey = fieldReader('key', writer.keyType);
-  const readValue = fieldReader('value', writer.valueType);
+  const [keys, values] = [fieldOf('key', writer.keyType), fieldOf('value', writer.valueType)];
   return (line) => {
     const { bytes, position, end } = line;
     let tab = position;
     while (tab < end && bytes[tab] !== TAB) tab++;
     if (tab < end) {
-      const key = readKey(line, tab - position);
+      const key = keys.read(line, tab - position);
       line.skip(1);
-      writer.write(key, readValue(line, line.remaining));
+      writer.add(keys.type, key, values.type, values.read(line, line.remaining));
     } else if (bytes.subarray(position, end).every((byte) => byte === 0x20)) {
       return false;
     } else if (isNull(writer.keyType)) {
-      writer.write(null, readValue(line, line.remaining));
+      writer.add(writer.keyType, null, values.type, values.read(line, line.remaining));
     } else if (isNull(writer.valueType)) {
-      writer.write(readKey(line, line.remaining), null);
+      writer.add(keys.type, keys.read(line, line.remaining), writer.valueType, null);
     } else {
       readString(line, line.remaining);
       throw new SequenceFileError(
@@ -69,12 +70,13 @@ function tsvImporter(writer: SequenceFileWriter): LineImporter {
 
 function wholeLineImporter(writer: SequenceFileWriter): LineImporter {
   const { keyType, valueType } = writer;
-  const readValue = isBinary(valueType) ? readBytes : fieldReader('value', valueType);
+  const values = isBinary(valueType) ? { type: valueType, read: readBytes } : fieldOf('value', valueType);
   // An empty BytesWritable is the key of Hive's tables.
   const fixedKey = isNull(keyType) ? null : isBinary(keyType) ? NO_BYTES : undefined;
   const parseKey = textParser('key', keyType);
   return (line, recordsBefore) => {
-    writer.write(fixedKey === undefined ? parseKey(String(recordsBefore)) : fixedKey, readValue(line, line.remaining));
+    const key = fixedKey === undefined ? parseKey(String(recordsBefore)) : fixedKey;
+    writer.add(keyType, key, values.type, values.read(line, line.remaining));
     return true;
   };
 }
@@ -87,11 +89,35 @@ function isBinary(type: AnyWritable): boolean {
   return type === BytesWritable;
 }
 
-function fieldReader(side: string, type: AnyWritable): (line: ByteReader, length: number) => unknown {
-  if (type === TextAsBytes) return readBytes;
-  const parse = textParser(side, type);
-  return (line, length) => parse(readString(line, length));
+/** How a part of a line becomes a key or a value: `type` writes what `read` gives. */
+interface Field {
+  read(line: ByteReader, length: number): unknown;
+  type: Serializer<unknown>;
 }
+
+function fieldOf(side: string, type: AnyWritable): Field {
+  if (type === Text) return UNDECODED_TEXT;
+  if (type === TextAsBytes) return { type, read: readBytes };
+  const parse = textParser(side, type);
+  return { type, read: (line, length) => parse(readString(line, length)) };
+}
+
+/** Text goes from the line to the file without becoming a string. */
+const UNDECODED_TEXT: Field = {
+  read(line, length) {
+    const start = line.skip(length);
+    const end = start + length;
+    if (!isAsciiRange(line.view, start, end) && !isUtf8(line.bytes.subarray(start, end))) throw notUtf8();
+    return { line, start, end };
+  },
+  type: {
+    className: Text.className,
+    write(output, { line, start, end }: { line: ByteReader; start: number; end: number }) {
+      output.writeVInt(end - start);
+      output.copy(line, start, end);
+    },
+  },
+};
 
 function textParser(side: string, type: AnyWritable): (text: string) => unknown {
   const { fromText } = type;
@@ -114,11 +140,14 @@ export function readString(line: ByteReader, length: number): string {
   try {
     return line.readUtf8(length);
   } catch (error) {
-    if ((error as SequenceFileError).code !== 'INVALID_TEXT') throw error;
-    const advice =
-      'name its encoding, such as --encoding utf-16le or windows-1252, or keep the bytes with the type text-bytes';
-    throw new SequenceFileError('INVALID_TEXT', `the text is not UTF-8; ${advice}`);
+    throw (error as SequenceFileError).code === 'INVALID_TEXT' ? notUtf8() : error;
   }
+}
+
+function notUtf8(): SequenceFileError {
+  const advice =
+    'name its encoding, such as --encoding utf-16le or windows-1252, or keep the bytes with the type text-bytes';
+  return new SequenceFileError('INVALID_TEXT', `the text is not UTF-8; ${advice}`);
 }
 
 type Members = readonly [key: string, value: string];

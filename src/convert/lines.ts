@@ -69,13 +69,21 @@ function cutLines(bytes: Uint8Array, isLast: boolean, delimiter: Uint8Array | un
 function findLineEnd(view: DataView, from: number): number {
   const length = view.byteLength;
   for (let at = from; at < length; at++) {
-    // Four bytes at a time, while none is CR or below.
-    for (; at + 4 < length; at += 4) {
-      const word = view.getInt32(at, true);
-      if (((word - 0x0e0e0e0e) & ~word & 0x80808080) !== 0) break;
+    // Eight bytes at a time, up to the first that is CR or below.
+    for (; at + 8 < length; at += 8) {
+      const first = lowBytes(view.getInt32(at, true));
+      const found = first || lowBytes(view.getInt32(at + 4, true));
+      if (found === 0) continue;
+      at += (first === 0 ? 7 : 3) - (Math.clz32(found & -found) >> 3);
+      break;
     }
     const byte = view.getUint8(at);
     if (byte === LF || byte === CR) return at;
   }
   return -1;
+}
+
+/** The top bit of the first byte that is CR or below, and perhaps of later ones. */
+function lowBytes(word: number): number {
+  return (word - 0x0e0e0e0e) & ~word & 0x80808080;
 }

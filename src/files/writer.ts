@@ -127,6 +127,13 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     this.add(COPY, key, COPY, value);
   }
 
+  /** @internal Adds a record through other serializers of the same classes. */
+  add<A, B>(keyType: Serializer<A>, key: A, valueType: Serializer<B>, value: B): void {
+    this.checkOpen();
+    this.encoder.append(keyType, key, valueType, value);
+    if (this.encoder.isFull) this.submit(true);
+  }
+
   /** Adds every record. If `records` throws, the file is discarded. A refused value only ends the call. */
   async appendAll(records: Iterable<KeyValue<K, V>> | AsyncIterable<KeyValue<K, V>>): Promise<void> {
     this.checkOpen();
@@ -217,13 +224,7 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     try {
       const key = record?.key;
       const value = record?.value;
-      if (
-        key === undefined &&
-        value === undefined &&
-        !(record instanceof Object && ('key' in record || 'value' in record))
-      ) {
-        throw invalidValue('a record of the form { key, value }', record);
-      }
+      if (key === undefined && value === undefined) checkRecord(record);
       this.add(this.keyType, key, valueType, value);
       return this.room !== READY;
     } catch (error) {
@@ -232,19 +233,16 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     }
   }
 
-  private add<A, B>(keyType: Serializer<A>, key: A, valueType: Serializer<B>, value: B): void {
-    this.checkOpen();
-    this.encoder.append(keyType, key, valueType, value);
-    if (this.encoder.isFull) this.submit(true);
-  }
-
   private rejection(error: unknown): Promise<void> {
     return error === this.failure ? handled(Promise.reject(error)) : Promise.reject(error);
   }
 
   private checkOpen(): void {
-    if (this.failure) throw this.failure;
-    if (this.closing) throw new SequenceFileError('CLOSED', 'the writer is closed', { file: this.name });
+    if (this.failure !== undefined || this.closing !== undefined) throw this.whyClosed();
+  }
+
+  private whyClosed(): SequenceFileError {
+    return this.failure ?? new SequenceFileError('CLOSED', 'the writer is closed', { file: this.name });
   }
 
   /** Sends the current chunk on its way. */
@@ -312,6 +310,11 @@ export class SequenceFileWriter<K = unknown, V = unknown> {
     this.failure ??= locate(error, 'IO_ERROR', { file: this.name });
     void this.discard();
   }
+}
+
+function checkRecord(record: unknown): void {
+  if (record instanceof Object && ('key' in record || 'value' in record)) return;
+  throw invalidValue('a record of the form { key, value }', record);
 }
 
 /** A failure that nobody awaits must not end the process, because `close` reports it. */

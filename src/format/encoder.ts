@@ -61,11 +61,16 @@ export abstract class Encoder {
   }
 
   protected checkSize(size: number): void {
+    if (size > this.maxBytes || size === 0) this.checkOddSize(size);
+  }
+
+  // The engine inlines only so much code into a loop, so what is rare stands apart.
+  private checkOddSize(size: number): void {
     if (size > this.maxBytes) {
       const name = size > this.options.limits.maxRecordBytes ? 'maxRecordBytes' : 'maxDecompressedBytes';
       throw limitExceeded(`a record of ${size} bytes`, name, this.maxBytes);
     }
-    if (size > 0 || this.emptyAllowed) return;
+    if (this.emptyAllowed) return;
     this.emptyAllowed = this.options.compression !== 'none' || this.options.allowEmpty();
     if (!this.emptyAllowed) {
       throw new SequenceFileError('INVALID_VALUE', 'the key and the value are both empty, which would read as damage');

@@ -1,4 +1,4 @@
-import { NO_BYTES } from '../bytes/arrays.js';
+import { compareWords, NO_BYTES, viewOf } from '../bytes/arrays.js';
 import { ByteReader } from '../bytes/byte-reader.js';
 import { type Column, entryCount, entryOf, sliceColumn } from '../bytes/column.js';
 import { vintLength } from '../bytes/vint.js';
@@ -92,9 +92,8 @@ function boundsOf(lengths: Uint8Array, total: number, count: number, limits: Lim
 }
 
 function isUniform(lengths: Uint8Array): boolean {
-  let differences = lengths[0] & 0x80;
-  for (let i = 1; i < lengths.length && differences === 0; i++) differences = lengths[i] ^ lengths[0];
-  return differences === 0;
+  const view = viewOf(lengths);
+  return lengths[0] < 0x80 && compareWords(view, 0, lengths.length - 1, view, 1, lengths.length) === 0;
 }
 
 // The bounds of numbers take more memory than the numbers do, and are the same in every block.

@@ -1,6 +1,6 @@
 import type { ByteReader } from '../bytes/byte-reader.js';
 import { printJsonNumber } from './json.js';
-import { compareNumbers, javaText, parseFloating, shortestFloat } from './numbers.js';
+import { compareNumbers, javaText, parseFloating, printShortDecimal, shortestFloat } from './numbers.js';
 import { type ComparableWritable, defineComparable, type Writable } from './writable.js';
 
 /** Java's order: -0 before 0, and NaN last. */
@@ -28,7 +28,8 @@ function floating(
       printJson: (input, output) => printJsonNumber(shortest(read(input)), output),
       printText(input, output) {
         const value = read(input);
-        output.writeUtf8(javaText(value, shortest(value)));
+        const short = shortest(value);
+        if (!printShortDecimal(short, output)) output.writeUtf8(javaText(value, short));
       },
       // The low 32 bits, with NaN in its one canonical form.
       hash(input) {

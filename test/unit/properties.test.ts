@@ -157,3 +157,17 @@ test('any bytes decode as TextDecoder decodes them, or are refused as it refuses
   });
   fc.assert(property, { seed: 8, numRuns: 20_000 });
 });
+
+test('decimals of a few digits are parsed and printed exactly', () => {
+  const decimal = fc.tuple(fc.nat(20_000_000), fc.stringMatching(/^\d{1,8}$/), fc.constantFrom('', '-'));
+  const property = fc.property(decimal, ([whole, fraction, sign]) => {
+    const text = `${sign}${whole % 10 ** fraction.length}.${fraction}`;
+    const value = Number(text);
+    expect(seq.DoubleWritable.fromText(text)).toBe(value);
+    fc.pre(Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7);
+    expect(seq.DoubleWritable.toText(value)).toBe(Number.isInteger(value) ? `${value}.0` : String(value));
+  });
+  fc.assert(property, { seed, numRuns: 5000 });
+  for (const text of ['.', '1.2.3', '1..', '1/2']) expect(() => seq.DoubleWritable.fromText(text)).toThrow(/decimal/);
+  expect(() => seq.IntWritable.fromText('1.0')).toThrow(/integer/);
+});
