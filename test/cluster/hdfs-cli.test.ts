@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { IntWritable, MapFileWriter, SequenceFileReader, Text } from 'hadoop-seqfile';
+import { decodeSequenceFile, IntWritable, MapFileWriter, SequenceFileReader, Text } from 'hadoop-seqfile';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { webHdfsFileSystem } from '../../dist/storage/webhdfs/index.js';
+import { startView } from '../browser/support/suite.js';
 import { outputOf, ROOT } from '../support/process.js';
 import { expectFailure, seqfile, startSeqfile } from '../support/seqfile.js';
 import { tempDir } from '../support/temp.js';
@@ -46,6 +47,18 @@ test('every command takes HDFS paths', async () => {
   expect((await namesIn(at)).filter((name) => name.startsWith('.'))).toEqual([]);
 });
 
+test('view serves the parts of an HDFS directory by ranges', async () => {
+  const at = `hdfs://${scratch()}`;
+  await writeRecords(`${at}/part-0`, 3000);
+  const { origin, hash } = new URL(await startView([at]));
+  const files = `${origin}/files/${hash.slice(1)}/`;
+  expect(await (await fetch(files)).json()).toEqual([`${at}/part-0`]);
+  const split = { start: 500_000, end: 2_000_000 };
+  const expected = await decodeSequenceFile(`${at}/part-0`, { split });
+  expect(expected.length).toBeGreaterThan(100);
+  expect(await decodeSequenceFile(`${files}0`, { split })).toEqual(expected);
+});
+
 test('info and cat --limit fetch at most 8 MB of 1 GB, by way of --hdfs-http', async () => {
   const path = scratch();
   const fileSystem = webHdfsFileSystem();
@@ -69,8 +82,8 @@ test('info and cat --limit fetch at most 8 MB of 1 GB, by way of --hdfs-http', a
   }
 });
 
-test.each(['generate --size 100G', 'write --key text --value text'])(
-  'Ctrl-C during %s leaves nothing',
+test.each(['generate --size 1G', 'write --key text --value text'])(
+  'Ctrl-C during %s stops the upload and leaves nothing',
   async (command) => {
     const folder = hdfs + scratch();
     await webHdfsFileSystem().makeDirectory(folder);
@@ -82,6 +95,8 @@ test.each(['generate --size 100G', 'write --key text --value text'])(
     } finally {
       child.kill('SIGINT');
     }
+    while (child.exitCode === null && child.signalCode === null)
+      for (const { size } of await webHdfsFileSystem().list(folder)) expect(size).toBeLessThan(300e6);
     expect(await outcome).toMatchObject({ status: 130, stderr: '' });
     expect(await namesIn(folder)).toEqual([]);
   },

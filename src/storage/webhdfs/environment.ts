@@ -21,3 +21,7 @@ export async function negotiate(_host: string): Promise<string> {
 
 /** `fetch` sends a stream only over HTTP/2, which Hadoop does not speak. */
 export const streamsUploads: boolean = false;
+
+export function letEventsRun(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}

@@ -1,3 +1,4 @@
+import { letEventsRun } from '#hdfs-environment';
 import { TransientError } from '../remote/index.js';
 
 const MAX_BUSY_MS = 50;
@@ -26,7 +27,7 @@ export class Pipe {
   async write(chunk: Uint8Array | undefined): Promise<void> {
     // A socket that keeps up never makes us wait, and signals and timers would then never get their turn.
     if (performance.now() - this.restedAt > MAX_BUSY_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await letEventsRun();
       this.restedAt = performance.now();
     }
     if (!this.give && !this.failure) {

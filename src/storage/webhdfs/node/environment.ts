@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { expandVariables, readHadoopXml } from '../../node/hadoop-xml.js';
 import type { Configuration, HdfsOptions } from '../options.js';
 
+// A timer will not do: Node runs one after another, and reads no signal, for as long as each is already due.
+export { setImmediate as letEventsRun } from 'node:timers/promises';
 export { negotiate } from './spnego.js';
 export { findToken } from './token-file.js';
 
