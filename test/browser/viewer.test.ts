@@ -196,3 +196,22 @@ test('says what is wrong with another kind of file, then makes a sample', async 
 test('says so when a file has no records', async () => {
   await shown(await drop(corpus('twitter+scalding/part-00000')), '#no-rows').toBe('This file has no records.');
 });
+
+test('follows the light or dark setting, in the file map too', async () => {
+  const page = await drop(corpus('jacobstanley+hadoop-formats/long-double.seq'));
+  await shown(page, '#facts').toContain('100,000');
+  const look = () =>
+    page.$eval('#map-canvas', (canvas: HTMLCanvasElement) => {
+      const { backgroundColor, color } = getComputedStyle(document.body);
+      const [paper, ink] = [backgroundColor, color].map((rgb) => Number(/\d+/.exec(rgb)[0]));
+      return { contrast: paper - ink, map: canvas.toDataURL() };
+    });
+  await page.emulateMedia({ colorScheme: 'light' });
+  const light = await look();
+  expect(light.contrast).toBeGreaterThan(180);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect((await look()).contrast).toBeLessThan(-180);
+  await eventually(async () => (await look()).map === light.map).toBe(false);
+  await page.emulateMedia({ colorScheme: 'light' });
+  await eventually(async () => (await look()).map === light.map).toBe(true);
+});

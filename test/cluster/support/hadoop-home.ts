@@ -26,7 +26,7 @@ export async function installHadoop(home: string): Promise<{ classpath: string; 
   for (const folder of [tools, join(home, 'bin'), join(home, 'etc/hadoop')]) await mkdir(folder, { recursive: true });
   await copyFile(join(dirname(jars), STREAMING_JAR), join(tools, STREAMING_JAR));
   await copyFile(here('log4j.properties'), join(home, 'etc/hadoop/log4j.properties'));
-  await writeFile(join(home, 'etc/hadoop/capacity-scheduler.xml'), toXml(Object.entries(SCHEDULER_SETTINGS)));
+  await writeProperties(join(home, 'etc/hadoop/capacity-scheduler.xml'), SCHEDULER_SETTINGS);
 
   const agent = join(home, 'loopback.jar');
   await writeFile(join(home, 'manifest'), 'Premain-Class: cluster.LoopbackAgent\n');
@@ -59,13 +59,13 @@ exec java ${options} -XX:TieredStopAtLevel=1 $HADOOP_OPTS "$main" "$@"
 /** Writes each property to the file where an administrator would put it. */
 export async function writeSiteFiles(folder: string, properties: Properties): Promise<void> {
   for (const [file, names] of Object.entries(SITE_FILES)) {
-    await writeFile(join(folder, file), toXml(Object.entries(properties).filter(([name]) => names.test(name))));
+    await writeProperties(join(folder, file), properties, names);
   }
 }
 
-function toXml(properties: [string, unknown][]): string {
-  const lines = properties.map(
-    ([name, value]) => `  <property><name>${name}</name><value>${value}</value></property>\n`,
-  );
-  return `<?xml version="1.0"?>\n<configuration>\n${lines.join('')}</configuration>\n`;
+export async function writeProperties(file: string, properties: Properties, names = /./): Promise<void> {
+  const lines = Object.entries(properties)
+    .filter(([name]) => names.test(name))
+    .map(([name, value]) => `  <property><name>${name}</name><value>${value}</value></property>\n`);
+  await writeFile(file, `<?xml version="1.0"?>\n<configuration>\n${lines.join('')}</configuration>\n`);
 }

@@ -9,6 +9,12 @@ export const HDFS_SETTINGS: Properties = {
   'dfs.client.block.write.locateFollowingBlock.initial.delay.ms': 20,
 };
 
+export const TLS_SETTINGS: Properties = {
+  'dfs.http.policy': 'HTTPS_ONLY',
+  'dfs.namenode.https-address': '127.0.0.1:0',
+  'dfs.datanode.https.address': '127.0.0.1:0',
+};
+
 /** Short waits, so that a small job takes seconds, and room for three jobs at once. */
 export function yarnSettings(javaOptions: string, classpath: string): Properties {
   // Compiling hot code a second time costs a short task more than it gains.

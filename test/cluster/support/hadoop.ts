@@ -7,8 +7,9 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { installHadoop, writeSiteFiles } from './hadoop-home.js';
-import { HDFS_SETTINGS, kerberosSettings, yarnSettings } from './hadoop-settings.js';
+import { HDFS_SETTINGS, kerberosSettings, TLS_SETTINGS, yarnSettings } from './hadoop-settings.js';
 import { REALM, startKdc } from './kdc.js';
+import { installCertificate } from './tls.js';
 
 export interface HadoopOptions {
   yarn?: boolean;
@@ -16,12 +17,21 @@ export interface HadoopOptions {
   ha?: boolean;
   /** Demands SPNEGO or a token. `env` then also has the ticket of alice, who can write in /tmp. */
   kerberos?: boolean;
+  /** Serves HTTPS alone. `env` then trusts its certificate. */
+  tls?: boolean;
 }
 
 export interface HadoopAddress {
   hdfs: string;
   webhdfs: string;
-  env: { HADOOP_CONF_DIR: string; HADOOP_HOME: string; PATH: string; KRB5_CONFIG?: string; KRB5CCNAME?: string };
+  env: {
+    HADOOP_CONF_DIR: string;
+    HADOOP_HOME: string;
+    PATH: string;
+    KRB5_CONFIG?: string;
+    KRB5CCNAME?: string;
+    NODE_EXTRA_CA_CERTS?: string;
+  };
 }
 
 export interface Hadoop extends HadoopAddress {
@@ -31,7 +41,7 @@ export interface Hadoop extends HadoopAddress {
 }
 
 /** Starts Hadoop's mini clusters on loopback. The first start on a machine also downloads them. */
-export async function startHadoop({ yarn, ha, kerberos }: HadoopOptions = {}): Promise<Hadoop> {
+export async function startHadoop({ yarn, ha, kerberos, tls }: HadoopOptions = {}): Promise<Hadoop> {
   const home = await mkdtemp(join(tmpdir(), 'seqfile-hadoop-'));
   const conf = join(home, 'etc/hadoop');
   const { classpath, javaOptions } = await installHadoop(home);
@@ -39,6 +49,7 @@ export async function startHadoop({ yarn, ha, kerberos }: HadoopOptions = {}): P
   const settings = {
     'hadoop.tmp.dir': join(home, 'tmp'),
     ...HDFS_SETTINGS,
+    ...(tls && TLS_SETTINGS),
     ...(yarn && yarnSettings(javaOptions, classpath)),
     ...(kdc && kerberosSettings(kdc.keytab, REALM)),
   };
@@ -46,7 +57,13 @@ export async function startHadoop({ yarn, ha, kerberos }: HadoopOptions = {}): P
 
   const PATH = [join(home, 'bin'), dirname(process.execPath), process.env.PATH].join(delimiter);
   const realm = kdc ? `-Djava.security.krb5.conf=${kdc.env.KRB5_CONFIG}` : '';
-  const env = { HADOOP_CONF_DIR: conf, HADOOP_HOME: home, PATH, ...(kdc && { ...kdc.env, HADOOP_OPTS: realm }) };
+  const env = {
+    HADOOP_CONF_DIR: conf,
+    HADOOP_HOME: home,
+    PATH,
+    ...(kdc && { ...kdc.env, HADOOP_OPTS: realm }),
+    ...(tls && { NODE_EXTRA_CA_CERTS: await installCertificate(home, conf) }),
+  };
   const logFile = join(home, 'cluster.log');
   const log = await open(logFile, 'w');
   const args = [...`${javaOptions} ${realm}`.trim().split(' '), '-Xmx2g', '-cp', [conf, classpath].join(delimiter)];
@@ -79,7 +96,9 @@ export async function startHadoop({ yarn, ha, kerberos }: HadoopOptions = {}): P
   await writeSiteFiles(conf, { ...settings, ...addresses });
   return {
     hdfs: addresses['fs.defaultFS'],
-    webhdfs: `webhdfs://${addresses['dfs.nameservices'] ?? addresses['dfs.namenode.http-address']}`,
+    webhdfs: tls
+      ? `swebhdfs://${addresses['dfs.namenode.https-address']}`
+      : `webhdfs://${addresses['dfs.nameservices'] ?? addresses['dfs.namenode.http-address']}`,
     env,
     async failover() {
       server.stdin?.write('\n');

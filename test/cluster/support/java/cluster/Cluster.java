@@ -13,6 +13,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -71,7 +72,10 @@ public final class Cluster {
     for (int i = 0; i < hdfs.getNumNameNodes(); i++) {
       String suffix = ha ? "." + SERVICE + ".nn" + i : "";
       addresses.put("dfs.namenode.rpc-address" + suffix, "127.0.0.1:" + hdfs.getNameNodePort(i));
-      addresses.put("dfs.namenode.http-address" + suffix, "127.0.0.1:" + hdfs.getNameNode(i).getHttpAddress().getPort());
+      NameNode node = hdfs.getNameNode(i);
+      boolean tls = node.getHttpAddress() == null;
+      int port = (tls ? node.getHttpsAddress() : node.getHttpAddress()).getPort();
+      addresses.put("dfs.namenode." + (tls ? "https" : "http") + "-address" + suffix, "127.0.0.1:" + port);
     }
     addresses.put("fs.defaultFS", "hdfs://" + (ha ? SERVICE : addresses.get("dfs.namenode.rpc-address")));
     hdfs.getFileSystem(0).mkdirs(new Path("/tmp"));
