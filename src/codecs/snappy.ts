@@ -8,7 +8,7 @@ import { portableCompressor, portableDecompressor } from './wasm/snappy.js';
 const CHUNK_SIZE = 218_422;
 const MAX_RATIO = 22;
 // Below this, a call into the native library costs more than it saves.
-const MAX_PORTABLE_CHUNK = 512;
+const MAX_PORTABLE_CHUNK = 2048;
 
 export async function loadCompressor(backend: Backend): Promise<Transform> {
   const native = backend === 'auto' ? await nativeSnappy() : undefined;

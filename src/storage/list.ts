@@ -17,7 +17,7 @@ export function isHidden(name: string): boolean {
 
 /** What every temporary name for `name` begins with. */
 export function draftPrefix(name: string): string {
-  return `.${[...name].slice(0, 48).join('')}.`;
+  return `.${name.length <= 48 ? name : [...name].slice(0, 48).join('')}.`;
 }
 
 /** A new hidden name, for what will be called `name` once it is complete. */

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { SequenceFileError } from '../../errors.js';
 import { alreadyExists, replacesDirectory } from '../errors.js';
@@ -7,7 +7,7 @@ import { draftName } from '../list.js';
 import type { Sink } from '../types.js';
 import { attempt, errnoOf, fileError } from './errors.js';
 import { MAX_SYNCHRONOUS_BYTES } from './local-source.js';
-import { sideFiles } from './side-file.js';
+import { sibling, sideFiles } from './side-file.js';
 import { keep, removeOnExit } from './temporary.js';
 
 const write = promisify(fs.write);
@@ -19,7 +19,8 @@ export function createLocal(path: string, overwrite: boolean): Sink {
     // A pipe or a device is written in place: a rename would replace it with a file.
     if (existing && !existing.isFile()) return new DescriptorSink(path, fs.openSync(path, 'w'));
     if (existing && !overwrite) throw alreadyExists(path);
-    return new AtomicFile(path, existing ? fs.realpathSync(path) : resolve(path), overwrite, existing?.mode);
+    const absolute = resolve(path);
+    return new AtomicFile(path, absolute, existing ? fs.realpathSync(path) : absolute, overwrite, existing?.mode);
   });
 }
 
@@ -75,11 +76,13 @@ class AtomicFile extends DescriptorSink {
 
   constructor(
     name: string,
+    /** It differs from `path` if it is a link. */
+    private readonly givenPath: string,
     private readonly path: string,
     private readonly overwrite: boolean,
     mode: number | undefined,
   ) {
-    const temporary = join(dirname(path), draftName(basename(path)));
+    const temporary = sibling(path, draftName);
     // A replaced file keeps its permissions, so a private one stays private.
     super(name, openNew(temporary, mode));
     this.temporary = temporary;
@@ -94,7 +97,7 @@ class AtomicFile extends DescriptorSink {
       const refuseExisting = () => {
         if (!overwrite && fs.existsSync(path)) throw alreadyExists(this.name);
       };
-      for (const stale of sideFiles(path, resolve(this.name))) {
+      for (const stale of sideFiles(path, this.givenPath)) {
         refuseExisting();
         fs.rmSync(stale, { force: true });
       }

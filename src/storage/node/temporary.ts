@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 
 const unfinished = new Map<unknown, () => void>();
+let isListening = false;
 
 function undoAll(): void {
   // Latest first, so that a lock outlasts the repair of its file.
@@ -15,13 +16,13 @@ function undoAll(): void {
 
 /** Runs `undo` if the process exits before `cancelOnExit` is called for the same owner. */
 export function onExit(owner: unknown, undo: () => void): void {
-  if (unfinished.size === 0) process.on('exit', undoAll);
+  if (!isListening) process.on('exit', undoAll);
+  isListening = true;
   unfinished.set(owner, undo);
 }
 
 export function cancelOnExit(owner: unknown): void {
   unfinished.delete(owner);
-  if (unfinished.size === 0) process.off('exit', undoAll);
 }
 
 /** Removes a temporary file or directory if the process exits before `keep` is called. */
