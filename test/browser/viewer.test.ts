@@ -215,3 +215,19 @@ test('follows the light or dark setting, in the file map too', async () => {
   await page.emulateMedia({ colorScheme: 'light' });
   await eventually(async () => (await look()).map === light.map).toBe(true);
 });
+
+test('the first rows do not take the focus from someone who has begun to type', async () => {
+  const page = await drop(corpus('cloudera+hive/kv1.seq'));
+  await eventually(() => page.evaluate(() => document.activeElement.id)).toBe('rows');
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector('#no-rows').textContent.startsWith('Reading')) return;
+      observer.disconnect();
+      document.querySelector<HTMLElement>('#query').focus();
+    });
+    observer.observe(document.body, { subtree: true, childList: true });
+    document.querySelector<HTMLElement>('#sample').click();
+  });
+  await shown(page, '#facts').toContain('20,000');
+  expect(await page.evaluate(() => document.activeElement.id)).toBe('query');
+});

@@ -99,8 +99,10 @@ export class FileView {
 
   private async start(): Promise<void> {
     this.table.list([], 'Reading…');
+    const focused = document.activeElement;
     await this.table.show();
-    byId('rows').focus();
+    // The user may have begun to type meanwhile.
+    if (document.activeElement === focused) byId('rows').focus();
     this.types.suggest(await this.session.suggestions());
     if (this.file.size <= MAX_SURVEYED_BYTES) await this.survey();
   }
