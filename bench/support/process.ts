@@ -6,6 +6,9 @@ import { hadoopClasspath } from '../../test/hadoop/support/setup.js';
 import { scratch } from './data.js';
 import { median } from './table.js';
 
+// Where this is set, Node 20 parses the certificates at every start, which takes longer than the start itself.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 export type CommandLine = readonly [program: string, ...parameters: string[]];
 
 export function projectPath(path: string): string {
@@ -28,7 +31,7 @@ export async function java(mainClass: string, ...parameters: string[]): Promise<
 /** Runs to the end and returns what it printed, or sends that to the file `output`. */
 export function run([program, ...parameters]: CommandLine, output?: string): string {
   const file = output === undefined ? undefined : openSync(output, 'w');
-  const result = spawnSync(program, parameters, { stdio: ['ignore', file ?? 'pipe', 'pipe'], maxBuffer: 2 ** 28 });
+  const result = spawnSync(program, parameters, { stdio: ['ignore', file ?? 'pipe', 'pipe'], maxBuffer: 2 ** 28, env });
   if (file !== undefined) closeSync(file);
   if (result.status !== 0) throw new Error(`${program} ${parameters.at(-1)} failed: ${result.error ?? result.stderr}`);
   return String(result.stdout ?? '');
