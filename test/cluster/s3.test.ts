@@ -116,8 +116,11 @@ test('an object is replaced only on request, even by a writer that began first',
 
 test('an upload that is aborted or fails leaves nothing', async () => {
   const writer = await startLarge(`${ROOT}/gone/a`, 27);
-  expect(await uploads()).toHaveLength(1);
+  // The writer runs a little ahead of the upload.
+  await expect.poll(uploads, { timeout: 30_000 }).toHaveLength(1);
   await writer.abort();
+  // These end while the upload is being opened, and while parts are on their way.
+  for (const megabytes of [9, 17, 27]) await (await startLarge(`${ROOT}/gone/a`, megabytes)).abort();
   const { endpoint } = await proxy(({ url }) => /partNumber=2/.test(url ?? '') && 'refuse');
   const failing = startLarge(`${ROOT}/gone/b`, 17, { s3: { endpoint }, remote: { retries: 1 } });
   await expect(failing.then((second) => second.close())).rejects.toThrow('503');
