@@ -10,6 +10,7 @@ import {
   type Composite,
   checkCount,
   classOf,
+  fullName,
   hashMapOrder,
   IO,
   jsonOf,
@@ -81,12 +82,15 @@ function inKeyOrder(classes: Classes, entries: MapEntry[]): MapEntry[] {
 
 function entryWriter(classes: Classes): (output: ByteWriter, entries: readonly unknown[]) => void {
   const known = new Map<unknown, Member>();
+  const learn = (name: unknown) => known.set(name, memberOf(classes, fullName(classes, name))).get(name) as Member;
+  let text: Member | undefined;
   const memberFor = (given: unknown, value: unknown) => {
+    if (given === undefined && typeof value === 'string') {
+      text ??= learn(TEXT);
+      return text;
+    }
     const name = given === undefined ? classOf(classes, given, value) : given;
-    const member = known.get(name);
-    if (member) return member;
-    known.set(name, memberOf(classes, classOf(classes, given, value)));
-    return known.get(name) as Member;
+    return known.get(name) ?? learn(name);
   };
   return (output, entries) => {
     const members = new Array<Member>(2 * entries.length);
@@ -102,22 +106,21 @@ function entryWriter(classes: Classes): (output: ByteWriter, entries: readonly u
 /** `members` has the class of each key and each value in turn. */
 function writeEntries(output: ByteWriter, entries: readonly MapEntry[], members: readonly Member[]): void {
   const declared = writeClassTable(output, members);
-  const put = ({ name, type, builtInId }: Member, value: unknown) => {
-    output.put(builtInId || declared.indexOf(name) + 1);
-    type.write(output, value);
-  };
   output.writeInt(entries.length);
   const seen = new Array<unknown>(entries.length);
   for (let index = 0; index < entries.length; index++) {
     const { key, value } = entries[index];
-    const { name, type } = members[2 * index];
+    const { name, type, builtInId } = members[2 * index];
     const start = output.length;
-    put(members[2 * index], key);
+    output.put(builtInId || declared.indexOf(name) + 1);
+    type.write(output, key);
     // Hadoop would drop the first of two equal keys. Those of a class without a hash code are never equal.
     const isText = typeof key === 'string' && name === TEXT;
     // The lone surrogate keeps these apart from any Text.
     seen[index] = isText ? key : type.hash ? `\ud800${toBase64(output.bytes.subarray(start, output.length))}` : index;
-    put(members[2 * index + 1], value);
+    const member = members[2 * index + 1];
+    output.put(member.builtInId || declared.indexOf(member.name) + 1);
+    member.type.write(output, value);
   }
   const repeated = firstRepeat(seen);
   if (repeated >= 0) throw invalidValue('each key of a map only once', entries[repeated].key);
