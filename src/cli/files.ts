@@ -45,10 +45,8 @@ export async function eachReader(
 ): Promise<void> {
   let finished = 0;
   let current: SequenceFileReader | undefined;
-  const total = totalSize(files);
-  const timer = options.quiet
-    ? undefined
-    : setInterval(() => showProgress(finished + (current?.position ?? 0), total), POLL_MS);
+  const show = progressOver(files);
+  const timer = options.quiet ? undefined : setInterval(() => show(finished + (current?.position ?? 0)), POLL_MS);
   try {
     for (const file of files) {
       const reader = await SequenceFileReader.open(file.source(), { ...options, name: file.name });
