@@ -59,6 +59,11 @@ export function memberFinder(classes: Classes): (id: number, declared: Declared)
 // Hadoop reads every record into the same map, which fails if an id changes its class. So ids last as long as the output.
 const tables = new WeakMap<ByteWriter, string[]>();
 
+/** The id of a member in a map whose table holds `declared`. */
+export function idOf({ name, builtInId }: Member, declared: Declared): number {
+  return builtInId || declared.indexOf(name) + 1;
+}
+
 /** Writes a table that has each of `members`, and returns the names in it. An id is a name's place, from 1. */
 export function writeClassTable(output: ByteWriter, members: readonly Member[]): Declared {
   if (members.every(({ builtInId }) => builtInId > 0)) {

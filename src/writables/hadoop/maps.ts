@@ -4,7 +4,7 @@ import type { ByteWriter } from '../../bytes/byte-writer.js';
 import { invalidValue, SequenceFileError } from '../../errors.js';
 import { checkList, checkMembers } from '../shape.js';
 import { serialize, serializedOperations } from '../writable.js';
-import { type Member, memberFinder, memberOf, readClassTable, writeClassTable } from './class-table.js';
+import { idOf, type Member, memberFinder, memberOf, readClassTable, writeClassTable } from './class-table.js';
 import {
   type Classes,
   type Composite,
@@ -110,16 +110,16 @@ function writeEntries(output: ByteWriter, entries: readonly MapEntry[], members:
   const seen = new Array<unknown>(entries.length);
   for (let index = 0; index < entries.length; index++) {
     const { key, value } = entries[index];
-    const { name, type, builtInId } = members[2 * index];
+    const { name, type } = members[2 * index];
     const start = output.length;
-    output.put(builtInId || declared.indexOf(name) + 1);
+    output.put(idOf(members[2 * index], declared));
     type.write(output, key);
     // Hadoop would drop the first of two equal keys. Those of a class without a hash code are never equal.
     const isText = typeof key === 'string' && name === TEXT;
     // The lone surrogate keeps these apart from any Text.
     seen[index] = isText ? key : type.hash ? `\ud800${toBase64(output.bytes.subarray(start, output.length))}` : index;
     const member = members[2 * index + 1];
-    output.put(member.builtInId || declared.indexOf(member.name) + 1);
+    output.put(idOf(member, declared));
     member.type.write(output, value);
   }
   const repeated = firstRepeat(seen);
